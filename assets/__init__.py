@@ -1,0 +1,1 @@
+"""The Dagster graph: partitions, thin assets and their checks."""

@@ -1,0 +1,1 @@
+"""What the assets work on, as Dagster resources."""

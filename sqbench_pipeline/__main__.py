@@ -1,0 +1,3 @@
+from sqbench_pipeline.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The sqbench command. One module holds one command."""

@@ -1,0 +1,57 @@
+"""The command line: which commands exist, and how errors become exit codes.
+
+A command's module imports heavy libraries inside its function, so that `--help` stays quick.
+"""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from sqbench_pipeline.errors import InputError
+
+COMMANDS = (
+    "demo",
+    "init",
+    "doctor",
+    "run",
+    "score",
+    "grade",
+    "review",
+    "reconcile",
+    "check",
+    "leaderboard",
+    "show",
+    "gate",
+    "compare",
+    "policy",
+    "export",
+    "attempts",
+    "tasks",
+)
+
+
+def _about() -> None:
+    """Find out which model can deliver your work, at what risk and cost.
+
+    Exit codes: 0 passed, 1 a check failed or the evaluation is incomplete, 2 bad input.
+    """
+
+
+def main() -> None:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_about)
+    asked = [name for name in sys.argv[1:2] if name in COMMANDS]
+    for name in asked or COMMANDS:
+        command = import_module(f"{__package__}.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    try:
+        app(prog_name="sqbench")
+    except InputError as error:
+        from sqbench_pipeline.cli.terminal import say
+
+        say(f"error: {error}")
+        sys.exit(2)

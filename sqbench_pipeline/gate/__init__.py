@@ -1,0 +1,1 @@
+"""The release gate: rules over a report and a policy. It only reads."""

@@ -1,0 +1,1 @@
+"""A model that marks rubric points, and the checks on what it says."""

@@ -1,0 +1,1 @@
+"""From scored trials to rates by layer and industry, and ranks."""

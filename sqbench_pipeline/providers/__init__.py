@@ -1,0 +1,1 @@
+"""Model endpoints: protocols, retries and what each request cost."""

@@ -1,0 +1,1 @@
+"""The ten risk dimensions and the detectors that confirm them."""

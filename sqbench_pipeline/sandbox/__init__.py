@@ -1,0 +1,1 @@
+"""Where model-written code runs: a private workspace inside bubblewrap."""

@@ -1,0 +1,1 @@
+"""From a stored trial to its completion, penalty and pass."""

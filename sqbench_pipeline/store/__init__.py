@@ -1,0 +1,1 @@
+"""The evidence: an fsynced journal, folded into DuckDB."""

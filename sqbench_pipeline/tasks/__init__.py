@@ -1,0 +1,1 @@
+"""Task sets: loading them from users' files, and freezing them into a manifest."""
