@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
 
 from pydantic import Field, JsonValue
 
@@ -45,6 +46,11 @@ class Criterion(Frozen):
     name: str | None = None
     weight: Decimal = Field(default=Decimal(1), gt=0)
     required: bool = False
+
+    @classmethod
+    def embed(cls, spec: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """The definition with the files that it names read in, so that they enter its hash."""
+        return spec
 
     def grade(self, delivery: Delivery) -> Outcome:
         raise NotImplementedError
