@@ -1,0 +1,192 @@
+"""The DuckDB file. It allows one process at a time, so a connection is let go once it is idle."""
+
+import atexit
+import json
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from filelock import FileLock, Timeout
+
+from sqbench_pipeline.errors import StoreError
+
+SCHEMA_VERSION = 1
+IDLE_S = 0.4
+PATIENCE_S = 10
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+
+Row = dict[str, Any]
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._connection: duckdb.DuckDBPyConnection | None = None
+        self._in_use = threading.RLock()
+        self._in_transaction = False
+        self._used_at = 0.0
+        self._structures: dict[str, str] = {}
+        # Held while this process writes, so that others can tell us from another program.
+        self._writing = FileLock(path.with_suffix(".lock"), thread_local=False)
+        atexit.register(self.close)
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        with self._connected(write=False) as connection:
+            result = connection.execute(sql, parameters)
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        with self._connected(write=False) as connection:
+            return [row[0] for row in connection.execute(sql, parameters).fetchall()]
+
+    def execute(self, sql: str, *parameters: object) -> None:
+        with self._connected(write=True) as connection:
+            connection.execute(sql, parameters)
+
+    def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+        """Keys that are not columns are left out."""
+        if rows:
+            self.insert_json(table, to_json(rows))
+
+    def insert_json(self, table: str, array: str) -> None:
+        """Rows as one JSON array: far quicker than binding Python values one by one."""
+        with self._connected(write=True) as connection:
+            if table not in self._structures:
+                shape = connection.table(table)
+                types = dict(zip(shape.columns, map(str, shape.types), strict=True))
+                self._structures[table] = json.dumps([types])
+            connection.execute(
+                f"INSERT INTO {table} SELECT unnest(row) "
+                f"FROM (SELECT unnest(from_json($1, '{self._structures[table]}')) AS row)",
+                [array],
+            )
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._connected(write=True) as connection:
+            if self._in_transaction:
+                yield
+                return
+            connection.begin()
+            self._in_transaction = True
+            try:
+                yield
+            except BaseException:
+                connection.rollback()
+                raise
+            finally:
+                self._in_transaction = False
+            connection.commit()
+
+    def close(self) -> None:
+        with self._in_use:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
+            self._writing.release()
+
+    @contextmanager
+    def _connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+        with self._in_use:
+            try:
+                if write and not self._writing.is_locked:
+                    self.close()
+                if self._connection is None:
+                    self._connection = self._open(write=write)
+                    threading.Thread(target=self._close_when_idle, daemon=True).start()
+                yield self._connection
+            except (OSError, duckdb.IOException, duckdb.FatalException) as error:
+                raise self._unusable(error) from None
+            except duckdb.TransactionException as error:  # how a commit reports a full disk
+                raise self._unusable(error) from None
+            finally:
+                self._used_at = time.monotonic()
+
+    def _close_when_idle(self) -> None:
+        while self._connection:
+            time.sleep(IDLE_S / 4)
+            with self._in_use:
+                if time.monotonic() - self._used_at >= IDLE_S:
+                    self.close()
+
+    def _open(self, *, write: bool) -> duckdb.DuckDBPyConnection:
+        if write:
+            self._writing.acquire()
+        try:
+            if write and not self.path.exists():
+                self._create()
+            connection = self._connect_patiently(write=write)
+            self._check_version(connection)
+        except BaseException:
+            self._writing.release()
+            raise
+        return connection
+
+    def _create(self) -> None:
+        """Build it under another name, so that nobody ever opens half a schema."""
+        draft = self.path.with_suffix(".new")
+        for leftover in (draft, draft.with_suffix(".new.wal")):
+            leftover.unlink(missing_ok=True)
+        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+        version = f"INSERT INTO store_version VALUES ({SCHEMA_VERSION});"
+        with duckdb.connect(draft, config=_SETTINGS) as connection:
+            connection.execute(f"BEGIN; {schema} {version} COMMIT;")
+        draft.rename(self.path)
+
+    def _connect_patiently(self, *, write: bool) -> duckdb.DuckDBPyConnection:
+        give_up_at = time.monotonic() + PATIENCE_S
+        while True:
+            try:
+                return duckdb.connect(self.path, read_only=not write, config=_SETTINGS)
+            except duckdb.IOException as error:
+                if "lock" not in str(error).split('"')[0]:
+                    raise
+                if not write and self._another_run_is_writing():
+                    give_up_at = time.monotonic() + PATIENCE_S
+                elif time.monotonic() > give_up_at:
+                    raise StoreError(
+                        "another program holds the store open. Close it and run the same command "
+                        f"again; nothing recorded is lost. ({error})",
+                        file=self.path,
+                    ) from None
+            time.sleep(0.05)
+
+    def _another_run_is_writing(self) -> bool:
+        try:
+            with self._writing.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _check_version(self, connection: duckdb.DuckDBPyConnection) -> None:
+        try:
+            found = connection.execute("FROM store_version").fetchall()
+        except duckdb.CatalogException:
+            found = []
+        if found == [(SCHEMA_VERSION,)]:
+            return
+        connection.close()
+        if not found:
+            raise StoreError("is not an SQBench store: it has no schema version", file=self.path)
+        raise StoreError(
+            f"has schema version {found[0][0]}, and this release reads version {SCHEMA_VERSION}. "
+            "Upgrade sqbench-pipeline; the store is unchanged.",
+            file=self.path,
+        )
+
+    def _unusable(self, error: Exception) -> StoreError:
+        return StoreError(
+            f"cannot be used ({error}). If the disk is full, free some space and run the same "
+            "command again. If the file is damaged, restore it from a backup. The journals beside "
+            "it still hold every trial.",
+            file=self.path,
+        )

@@ -1,0 +1,67 @@
+"""An evaluation: one model in one batch."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Json, JsonValue
+
+from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.frozen import Frozen
+from sqbench_pipeline.names import model_and_batch
+from sqbench_pipeline.store.batches import batch_named
+from sqbench_pipeline.store.store import Store
+
+Origin = Literal["live", "graded", "imported"]
+
+
+class Evaluation(Frozen):
+    """`config` is what must not change once it holds an answer."""
+
+    evaluation: str
+    model: str
+    batch: str
+    kind: Literal["model", "baseline"]
+    origin: Origin
+    config: Json[dict[str, JsonValue]]
+    config_sha256: str
+    params: Json[JsonValue]
+    price: Json[JsonValue] | None
+    retries: int | None
+    request_timeout_s: float | None
+    judge: Json[JsonValue] | None
+    scorer_version: str
+    created_at: datetime
+
+
+def evaluations_in(store: Store, batch: str) -> list[Evaluation]:
+    rows = store.rows("FROM evaluations WHERE batch = $1 ORDER BY created_at, model", batch)
+    return [Evaluation(**row) for row in rows]
+
+
+def find_evaluation(store: Store, name: str) -> Evaluation | None:
+    rows = store.rows("FROM evaluations WHERE evaluation = $1", name)
+    return Evaluation(**rows[0]) if rows else None
+
+
+def evaluation_named(store: Store, name: str) -> Evaluation:
+    model, batch = model_and_batch(name)
+    if evaluation := find_evaluation(store, name):
+        return evaluation
+    known = ", ".join(e.model for e in evaluations_in(store, batch_named(store, batch).batch))
+    raise InputError(f"batch {batch!r} has no model {model!r}; it has: {known or 'none'}")
+
+
+def save_evaluation(store: Store, evaluation: Evaluation) -> None:
+    with store.db.transaction():
+        store.db.execute("DELETE FROM evaluations WHERE evaluation = $1", evaluation.evaluation)
+        store.db.insert("evaluations", [evaluation.model_dump()])
+
+
+def holding_answers(store: Store, batch: str) -> list[str]:
+    """The batch's evaluations in which the model has answered, so that nothing may change."""
+    return store.column(
+        """SELECT DISTINCT evaluation FROM results
+        WHERE batch = $1 AND trial_id IS NOT NULL AND (fault IS NULL OR len(turns) > 1)
+        ORDER BY evaluation""",
+        batch,
+    )

@@ -1,0 +1,70 @@
+"""A project's state folder: the journals, the DuckDB file that indexes them, and the locks."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import BaseFileLock, FileLock
+from pydantic import BaseModel, ValidationError
+
+from sqbench_pipeline.errors import StoreError
+from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.store.database import Database, Row
+from sqbench_pipeline.store.folding import fold
+from sqbench_pipeline.store.journal import Journal, split_line
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Store:
+    """Reading never creates anything: a project that has not run yet has no rows."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.db = Database(home / "store.duckdb")
+        self._journals = home / "journal"
+
+    @staticmethod
+    def at(root: Path) -> "Store":
+        """The store of the project in `root`, with everything recorded so far."""
+        store = _the_store_in((root / (os.environ.get("SQBENCH_HOME") or ".sqbench")).resolve())
+        store.catch_up()
+        return store
+
+    def catch_up(self) -> None:
+        fold(self.db, self._journals)
+
+    def rows(self, sql: str, *parameters: object) -> list[Row]:
+        return self.db.rows(sql, *parameters) if self.db.path.exists() else []
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return self.db.column(sql, *parameters) if self.db.path.exists() else []
+
+    def new_journal(self) -> Journal:
+        return Journal(self._journals)
+
+    def read(self, model: type[M], places: Iterable[tuple[str, int]]) -> Iterator[M]:
+        """The records at these journal offsets, one at a time."""
+        for name, offsets in groupby(places, key=lambda place: place[0]):
+            path = self._journals / name
+            try:
+                with path.open("rb") as file:
+                    for _, offset in offsets:
+                        file.seek(offset)
+                        yield model.model_validate_json(split_line(file.readline())[1])
+            except (OSError, ValidationError):
+                cause = "is missing or damaged; restore it from a backup"
+                raise StoreError(cause, file=path) from None
+
+    def lock(self, *subject: str) -> BaseFileLock:
+        """A lock between processes, which the system frees when its holder dies."""
+        return FileLock(self.home / "locks" / sha256_of(subject)[:24], thread_local=False)
+
+
+@cache
+def _the_store_in(home: Path) -> Store:
+    """DuckDB allows a process one way of opening a file, so the process shares one Store."""
+    return Store(home)
