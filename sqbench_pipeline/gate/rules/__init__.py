@@ -1,0 +1,1 @@
+"""The rules that the gate, the asset checks and strict comparison share. Each gives its faults."""
