@@ -103,7 +103,7 @@ def case_ids_sha256(case_ids: Iterable[str]) -> str:
 
 
 def read_policy(path: Path) -> Policy:
-    return validated(Policy, read_document(path), file=path)
+    return validated(Policy, read_document(path), file=path, exact_types=True)
 
 
 def default_policy(case_ids: Iterable[str]) -> Policy:

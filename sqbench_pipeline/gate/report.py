@@ -142,8 +142,8 @@ def parse_report(data: dict[str, Any], *, file: str | PathLike[str] | None) -> R
         cause = f"format_version {version} is from a newer release; upgrade sqbench-pipeline"
         raise InputError(cause, file=file)
     ours = type(version) is int and version == FORMAT_VERSION
-    read = validated(_Document, data, file=file)
-    own = validated(Own, data, file=file) if ours else Own.model_construct()
+    read = validated(_Document, data, file=file, exact_types=True)
+    own = validated(Own, data, file=file, exact_types=True) if ours else Own.model_construct()
     source = read.provenance.source_sha256
     report = Report(data, read.model, read.ts, source, read.suite, read.results, own)
     for _, row in report.rows_and_turns:

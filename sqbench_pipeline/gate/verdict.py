@@ -24,6 +24,7 @@ class Verdict:
     baseline: Report | None
     checks: tuple[Check, ...]
     metrics: dict[str, Any]
+    tokens_complete: bool
 
     @property
     def passed(self) -> bool:
@@ -79,7 +80,7 @@ def decide(report: Report, policy: Policy, baseline: Report | None = None) -> Ve
         "regressions": regressions,
         "latency_method": "nearest-rank",
     }
-    return Verdict(resolved, report, baseline, tuple(checks), metrics)
+    return Verdict(resolved, report, baseline, tuple(checks), metrics, totals.tokens_complete)
 
 
 def _success_rate(planned: int, failed: list[str], least: float) -> Check:
