@@ -1,0 +1,58 @@
+"""Whether a text holds a phrase, without finding 250 in 1250 or "valid" in "invalid"."""
+
+import re
+from functools import lru_cache
+
+from sqbench_pipeline.criteria.spelling import comparable
+
+_AMOUNT = r"(?<![\w.,-])(?:[1-9]\d{0,2}(?:,\d{3})++|[1-9]\d*+|0)(?:\.\d++)?(?![\w.-]|,\d)"
+_LIST_COMMA = re.compile(r"，(?<=[0-9]，)(?=[0-9])")
+
+
+class Passage:
+    """A text made ready to be searched for many phrases."""
+
+    def __init__(self, text: str, *, case_sensitive: bool = False) -> None:
+        self._case_sensitive = case_sensitive
+        self._text = self._form(text)
+
+    def find(self, phrase: str, *, whole_words: bool = True) -> str | None:
+        """The phrase with a little of what surrounds it, or None."""
+        found = _pattern(self._form(phrase), whole_words).search(self._text)
+        return self._text[max(0, found.start() - 20) : found.end() + 20] if found else None
+
+    def _form(self, text: str) -> str:
+        text = _LIST_COMMA.sub("、", text).replace("**", "") or text
+        return comparable(text, case_sensitive=self._case_sensitive)
+
+
+@lru_cache(maxsize=1024)
+def _pattern(phrase: str, whole_words: bool) -> re.Pattern[str]:
+    if not whole_words or not phrase:
+        return re.compile(re.escape(phrase))
+    parts = re.split(f"({_AMOUNT})", phrase, flags=re.ASCII)
+    body = "".join(_amount(p) if index % 2 else re.escape(p) for index, p in enumerate(parts))
+    return re.compile(_opening(phrase) + body + _ending(phrase))
+
+
+def _amount(written: str) -> str:
+    """The same amount with or without thousands separators and trailing zeros."""
+    whole, _, decimals = written.replace(",", "").partition(".")
+    groups = [whole[max(0, end - 3) : end] for end in range(len(whole), 0, -3)]
+    decimals = decimals.rstrip("0")
+    return ",?".join(reversed(groups)) + (rf"\.{decimals}0*+" if decimals else r"(?:\.0++)?")
+
+
+def _opening(phrase: str) -> str:
+    if phrase[0].isdigit():
+        grouped = r"(?<!\d,)" if re.match(r"(?:\d{3},?)++(?!\d)", phrase) else ""
+        return rf"(?<!\d)(?<!\d\.){grouped}(?<!^-)(?<![^0-9A-Za-z-]-)"
+    return "(?<![A-Za-z])" if phrase[0].isascii() and phrase[0].isalpha() else ""
+
+
+def _ending(phrase: str) -> str:
+    if phrase[-1].isdigit():
+        return r"(?!\d|\.\d|,\d{3}(?!\d)|[万亿])"
+    if re.search("[A-Za-z]{4}$", phrase):
+        return "(?:e?[sd]|ing)?(?![A-Za-z])"
+    return "(?![A-Za-z])" if phrase[-1].isascii() and phrase[-1].isalpha() else ""

@@ -1,0 +1,92 @@
+"""The rows of a delivered table: from CSV, xlsx, a Markdown table or JSON."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from sqbench_pipeline.criteria.formulas import calculated
+from sqbench_pipeline.criteria.json_text import json_in
+from sqbench_pipeline.criteria.markdown import lines_of, tables_in
+from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable
+from sqbench_pipeline.files.grids import Unreadable, header_key
+from sqbench_pipeline.files.tables import parse_table
+
+MAX_ROWS = 200_000
+
+Rows = list[dict[str, Any]]
+
+_FENCED = re.compile(r"```(?:csv|tsv|text)?[ \r]*+\n([^`]++)```", re.IGNORECASE)
+
+
+def rows_in_file(name: str, data: bytes, columns: Collection[str], sheet: str | None) -> Rows:
+    rows = _parsed(name, data, columns, sheet)
+    if not _lacks_results(rows):
+        return rows
+    try:
+        rows = _parsed(name, calculated(data), columns, sheet)
+        if _lacks_results(rows):
+            raise ValueError("some gave no result")
+    except ValueError as error:
+        raise Undecidable(
+            f"{name} has formulas with no saved results, and we cannot calculate them: {error}"
+        ) from None
+    return rows
+
+
+def rows_in_text(text: str, columns: Collection[str]) -> Rows:
+    wanted = set(map(header_key, columns))
+    tables = list(tables_in(lines_of(text))) if "|" in text else []
+    if tables:
+        hits = [len(wanted.intersection(map(header_key, table[0]))) for table in tables]
+        best = max(hits)
+        return _markdown_rows(_only([t for t, n in zip(tables, hits, strict=True) if n == best]))
+    with suppress(BadDelivery):
+        if (rows := _json_rows(json_in(text, like=[]), text)) is not None:
+            return rows
+    if re.match(r"\s*+(?:```\w*+\s*+)?\[\s*+\{", text):
+        json_in(text, like=[])  # raises with what is wrong with it
+    blocks = _FENCED.findall(text) or [text]
+    return _parsed("the table", _only(blocks).encode("utf-8", "replace"), columns, None)
+
+
+def _only(tables: list[Any]) -> Any:
+    if any(table != tables[0] for table in tables):
+        raise BadDelivery(f"gives {len(tables)} different tables where one is asked for")
+    return tables[0]
+
+
+def _markdown_rows(table: list[list[str]]) -> Rows:
+    header, *body = table
+    if len(set(header)) < len(header):
+        raise BadDelivery("the table has a column twice")
+    for number, cells in enumerate(body, 1):
+        if len(cells) != len(header):
+            raise BadDelivery(f"row {number} has {len(cells)} cells under {len(header)} headers")
+    return [dict(zip(header, cells, strict=True)) for cells in body]
+
+
+def _json_rows(value: Any, text: str) -> Rows | None:
+    """A list of objects, alone or as the one such list in an object."""
+    if isinstance(value, dict):
+        lists = [item for item in value.values() if isinstance(item, list)]
+        value = lists[0] if len(lists) == 1 else None
+    if not isinstance(value, list) or (not value and "," in text):
+        return None
+    return value if all(isinstance(row, dict) for row in value) else None
+
+
+def _parsed(name: str, data: bytes, columns: Collection[str], sheet: str | None) -> Rows:
+    table = parse_table(data, name, headers=columns, sheet=sheet)
+    rows = [row.cells for row in islice(table.rows, MAX_ROWS + 1)]
+    if len(rows) > MAX_ROWS:
+        raise BadDelivery(f"{name} has over {MAX_ROWS:,} rows")
+    if not rows and not set(map(header_key, columns)) <= set(map(header_key, table.columns or ())):
+        raise BadDelivery(f"no table with the columns {', '.join(columns)} was found")
+    return rows
+
+
+def _lacks_results(rows: Rows) -> bool:
+    cells = (cell for row in rows for cell in row.values())
+    return any(isinstance(cell, Unreadable) and cell.startswith("=") for cell in cells)

@@ -1,0 +1,47 @@
+"""One spelling for text that reads the same: full-width forms, invisible marks and spacing."""
+
+import re
+import unicodedata
+from datetime import date
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator
+
+# NFKC would be shorter, but it turns 10² into 102.
+_NARROW = {
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+    **str.maketrans("−‐‑“”‘’\u3000\xa0\u2009\u202f", "---\"\"''    ", "\u200b\u2060\ufeff\xad"),
+}
+_GAP_BESIDE_CHINESE = re.compile(r" (?:(?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff] ))")
+
+
+def narrow(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_NARROW)
+
+
+def comparable(text: str, *, case_sensitive: bool = False) -> str:
+    text = " ".join(narrow(text).split())
+    if not text.isascii():
+        text = _GAP_BESIDE_CHINESE.sub("", text)
+    return text if case_sensitive else text.casefold()
+
+
+def as_written(value: object) -> object:
+    """The text of a value that YAML took for a number, a boolean or a date."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float | date) else value
+
+
+def listed(value: object) -> object:
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+def _not_blank(text: str) -> str:
+    if not narrow(text).strip():
+        raise ValueError("is blank")
+    return text
+
+
+Text = Annotated[str, BeforeValidator(as_written), AfterValidator(_not_blank)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
