@@ -1,0 +1,78 @@
+"""A price list, per million tokens, and the exact estimate that it gives for one request."""
+
+from decimal import Context, Decimal, localcontext
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from sqbench_pipeline.frozen import Frozen
+from sqbench_pipeline.money import Currency, Money
+from sqbench_pipeline.providers.metering import Usage
+
+# Twelve places, divided by a million, fill the store's eighteen exactly.
+PerMillion = Annotated[Decimal, Field(ge=0, le=10**9, decimal_places=12)]
+EXACT = Context(prec=60)
+
+
+class Rates(Frozen):
+    """A cache rate that is left out is the input rate, never zero."""
+
+    input: PerMillion
+    cached_input: PerMillion | None = None
+    cache_write: PerMillion | None = None
+    output: PerMillion
+
+    def amount(self, usage: Usage) -> Decimal:
+        read, written = usage.cached_input_tokens, usage.cache_write_tokens
+        with localcontext(EXACT):
+            return (
+                (usage.input_tokens - read - written) * self.input
+                + read * (self.input if self.cached_input is None else self.cached_input)
+                + written * (self.input if self.cache_write is None else self.cache_write)
+                + usage.output_tokens * self.output
+            ) / 1_000_000
+
+
+class Tier(Rates):
+    """The rates of a whole request whose tokens are above every threshold given."""
+
+    input_above: Annotated[int, Field(gt=0)] | None = None
+    output_above: Annotated[int, Field(gt=0)] | None = None
+
+    @property
+    def thresholds(self) -> tuple[int, int]:
+        return self.input_above or -1, self.output_above or -1
+
+    def covers(self, usage: Usage) -> bool:
+        input_above, output_above = self.thresholds
+        return usage.input_tokens > input_above and usage.output_tokens > output_above
+
+
+class Price(Rates):
+    currency: Currency
+    tiers: tuple[Tier, ...] = ()
+
+    @model_validator(mode="after")
+    def _tiers_are_distinct(self) -> Self:
+        thresholds = {tier.thresholds for tier in self.tiers}
+        if (-1, -1) in thresholds:
+            raise ValueError("each tier needs input_above or output_above, in tokens")
+        if len(thresholds) < len(self.tiers):
+            raise ValueError("two tiers have the same thresholds")
+        return self
+
+    def of(self, usage: Usage) -> Money:
+        reached = [tier for tier in self.tiers if tier.covers(usage)]
+        rates = max(reached, key=lambda tier: tier.thresholds) if reached else self
+        return Money(amount=rates.amount(usage), currency=self.currency)
+
+    def at_most(self, input_tokens: int, output_tokens: int) -> Money:
+        """The most that a request of up to this size can cost, in any tier and any cache state."""
+        states = (
+            Usage(input_tokens, output_tokens),
+            Usage(input_tokens, output_tokens, cached_input_tokens=input_tokens),
+            Usage(input_tokens, output_tokens, cache_write_tokens=input_tokens),
+        )
+        lists = [self, *(tier for tier in self.tiers if tier.covers(states[0]))]
+        amount = max(rates.amount(usage) for rates in lists for usage in states)
+        return Money(amount=amount, currency=self.currency)
