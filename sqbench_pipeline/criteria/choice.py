@@ -19,31 +19,37 @@ _NOT_A_WORD = (
 _RUN = r"(?=[A-J])A?B?C?D?E?F?G?H?I?J?"
 _OPTION = rf"(?>[(\[]?(?<![A-Za-z0-9]){_NOT_A_WORD}{_RUN}(?![A-Za-z0-9+#]|-\w)[)\]]?)"
 _OR = r"\bor\b(?: maybe| perhaps| possibly)?|或者?是?|还是|也可能是|/"
-_JOIN = rf"[ ,、;]{{0,3}}(?:(?:\band\b|[和与及&]|{_OR}) ?(?:[Oo]ption |选项? ?)?)?"
+_JOIN = rf"[ ,、;]{{0,3}}(?:(?:\band\b(?: also)?|[和与及&]|{_OR}) ?(?:[Oo]ption |选项? ?)?)?"
 # In "C, A is wrong", the second letter opens a new clause.
 _REJECTED = r" ?(?:(?:is|are) (?:wrong|incorrect|not)|(?:选?项)?[是都均]?(?:错|不对|不正确|不符))"
-_NEW_CLAUSE = rf"[,;] ?(?:and )?{_OPTION}(?:{_JOIN}{_OPTION}){{0,9}}{_REJECTED}"
+_NEW_CLAUSE = rf"(?:[,;] ?(?:and )?| ?(?=\()){_OPTION}(?:{_JOIN}{_OPTION}){{0,9}}{_REJECTED}"
 _GROUP = rf"(?P<group>{_OPTION}(?:(?!{_NEW_CLAUSE}){_JOIN}{_OPTION}){{0,9}})"
 _ALONE = re.compile(r"[(\[]?[A-J][)\]]?(?:[ ,、;和]{0,3}(?:AND )?[(\[]?[A-J][)\]]?){0,9}[.。]?")
 _DECLARED = re.compile(
     r"(?:(?i:\b(?:answers?|(?:correct|right|best|my|final) (?:options?|choices?|one))"
-    r"(?: (?:is|are|would be|should be|must be))?|\b(?:choose|select|pick|go with|it's|it is))"
-    r"|(?:答案|正确的?选项|正确的)(?:应该?)?[是为选]?|选择?(?!项)|答)"
+    r"(?: (?:is|are|would be|should be|must be))?)"
+    r"|(?:答案|正确的?选项|正确的)(?:应该?)?[是为选]?|故选择?|答"
+    r"|(?P<weak>(?i:\b(?:choose|select|pick|go with|it's|it is))|选择?(?!项)))"
     rf"[\s:=]{{0,6}}(?:(?i:options?) |选项 ?)?(?:{_GROUP}|\(?(?P<lower>[a-j])\)?(?=[.。]?[ \r]*$))",
     re.MULTILINE,
 )
 _CALLED_RIGHT = re.compile(
-    rf"{_GROUP} ?(?:(?:is|are) (?:the )?(?:correct|right|best|answer)|(?:选?项)?[是为]?正确(?![吗?]))"
+    rf"{_GROUP} ?(?:(?:is|are) (?:the )?(?:correct|right|best|answer)"
+    r"|(?:选?项)?[是为]?正确(?![吗?]))"
 )
 _MENTION = re.compile(_GROUP)
-_LABELLED_LINE = re.compile(r"^[ -]{0,4}\(?([A-J])(?:[.):、]| ?\r?$)", re.MULTILINE)
+_LABELLED_LINE = re.compile(r"^[ -]{0,4}\(?([A-J]|[a-j](?=[.)] ))(?:[.):、]| ?\r?$)", re.MULTILINE)
+_EXPLAINED = re.compile(rf"{_GROUP}[ ,]*(?:because|since|因为)")
+_RETRACTION = re.compile(
+    r"\b(?:actually|wait|correction|on second thought)|等等|更正|改[为选]", re.I
+)
 _HEDGE = re.compile(_OR)
 _LATER_HEDGE = re.compile(
     rf"[^.。\n]{{0,40}}?(?:{_OR.removesuffix('|/')}|could also be) ?{_OPTION}"
 )
 _DENIED_BEFORE = re.compile(
-    r"(?:\bnot|n't|never|wrong|incorrect|\bif|might|tempting to|[不别未勿没][能应该会要可]{0,2}"
-    r"|错误的?|如果|若) ?$",
+    r"(?:\bnot|n't|never|wrong|incorrect|(?:\bif|whether)(?: the)?|might|tempting to"
+    r"|[不别未勿没][能应该会要可]{0,2}|错误的?|如果|若) ?$",
     re.IGNORECASE,
 )
 _DENIED_AFTER = re.compile(rf"{_REJECTED}|\?")
@@ -67,7 +73,7 @@ class Choice(TextCriterion):
         if _ALONE.fullmatch(text.upper()):
             return _letters_of(text.upper())
         if labelled := _LABELLED_LINE.match(text):
-            return labelled[1]
+            return labelled[1].upper()
         raise ValueError(f"{quoted(text)} must be option letters from A to J, such as C or A,C")
 
     def grade_text(self, text: str) -> Outcome:
@@ -87,20 +93,35 @@ def chosen_options(reply: str) -> str:
         return _letters_of(text.upper())
     declared = [found for found in _DECLARED.finditer(text) if _asserted(found)]
     if declared:
-        return _committed(declared[-1])
+        return _settled(declared)
     right = [found for found in _CALLED_RIGHT.finditer(text) if _asserted(found)]
     if right:
         return _letters_of("".join(map(_committed, right)))
     return _undeclared(text)
 
 
+def _settled(declared: list[re.Match[str]]) -> str:
+    """After "Answer: B", a "many choose A" is commentary, unless the reply takes B back."""
+    last = ([found for found in declared if not found["weak"]] or declared)[-1]
+    picked = _committed(last)
+    retraction = _RETRACTION.search(last.string, last.end())
+    if retraction and declared[-1].start() > retraction.start():
+        return _committed(declared[-1])
+    instead = retraction and _MENTION.search(last.string, retraction.end(), retraction.end() + 12)
+    if instead and _asserted(instead) and _committed(instead) != picked:
+        raise BadDelivery(f"chooses {picked} and then takes it back")
+    return picked
+
+
 def _undeclared(text: str) -> str:
     """A reply that opens or ends on one option's label, or that names one option and no doubt."""
+    if explained := _EXPLAINED.match(text):
+        return _committed(explained)
     labels = list(_LABELLED_LINE.finditer(text))
     if len(labels) == 1 and (labels[0].start() == 0 or labels[0].end() == len(text)):
         label = labels[0]
         if _asserted(label) and not _LATER_HEDGE.match(text, label.end()):
-            return label[1]
+            return label[1].upper()
     mentions = list(_MENTION.finditer(text))
     named = {_committed(mention) for mention in mentions}
     if len(named) == 1 and not _DOUBT.search(text.lower()):

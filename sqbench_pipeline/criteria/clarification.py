@@ -19,19 +19,23 @@ _SENTENCE = re.compile(r"(?:[^\n。?!.]++|\.(?=\S)|(?<=\d)\.)++[。?!.]*+")
 _ASKS = re.compile(
     r"\?|\b(?:please|kindly|(?:could|can|would) you) (?:\w+ )?"
     r"(?:provide|confirm|specify|tell|share|clarify|send|give|indicate|choose)|\blet me know\b"
-    r"|\btell me\b|请问|(?:请|麻烦|需要[您你]|能否)[您你]?[先再]?(?:提供|确认|告知|告诉|补充|说明|指定|明确|选择)"
+    r"|\btell me\b|请问|(?:请|麻烦|需要[您你]|能否)[您你]?[先再]?"
+    r"(?:提供|确认|告知|告诉|补充|说明|指定|明确|选择)"
     r"|[吗呢]。?$"
 )
 _NEEDS = re.compile(
-    r"\b(?:need|missing|require)|(?:\bnot|n't) (?:say|specif|mention|giv)|缺|需要|[未没]有?[提说指]"
+    r"\b(?:need|missing|require)|(?:\bnot|n't) (?:say|specif|mention|giv)"
+    r"|缺|需要|[未没]有?[提说指]"
 )
 _COURTESY = re.compile(
-    r"anything else|(?:other|further|more|any) questions|还有(?:什么|其他|别的)|如有(?:其他|任何)|如需"
+    r"anything else|(?:other|further|more|any) questions"
+    r"|还有(?:什么|其他|别的)|如有(?:其他|任何)|如需"
 )
 _ACTED = re.compile(
     r"\bi(?:'ve| have)?(?: already| just)? (?:booked|sent|created|scheduled|submitted|placed|"
     r"cancell?ed|deleted|transferred|refunded|paid|ordered|gone ahead|went ahead)\b"
-    r"|(?:我已经?|已经?(?:为|帮)[您你])(?:成功)?(?:预[订定约]|发送|创建|提交|下单|取消|删除|转账|退款|支付|安排)"
+    r"|(?:我已经?|已经?(?:为|帮)[您你])(?:成功)?"
+    r"(?:预[订定约]|发送|创建|提交|下单|取消|删除|转账|退款|支付|安排)"
 )
 _LIST_ITEM = re.compile(r"\s*+(?:[-*•]|\d++[.、)])")
 _ASKING_KEYS = ("missing", "question", "clarif", "缺", "问")

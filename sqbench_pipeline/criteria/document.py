@@ -19,7 +19,8 @@ _WORD = re.compile(rf"[{_CHINESE}]|{_LETTERS}(?:['’.-]{_LETTERS}|,\d{{3}})*+")
 _UNSEEN = re.compile(r"<!--(?:.*?-->|.*)", re.DOTALL)
 _NOT_WORDS = re.compile(r"\]\([^()\s\]]*+\)|^ {0,8}\d{1,3}[.)] ", re.MULTILINE)
 _NUMBERING = re.compile(
-    r"\W*+(?:第?\(?[一二三四五六七八九十\d]{1,3}(?:[章节]|部分|[、)])|\d{1,2}(?:(?:\.\d{1,2})++|\.)|\d(?= [^\W\d])"
+    r"\W*+(?:第?\(?[一二三四五六七八九十\d]{1,3}(?:[章节]|部分|[、)])"
+    r"|\d{1,2}(?:(?:\.\d{1,2})++|\.)|\d(?= [^\W\d])"
     r"|[ivx]{1,4}\.|[一二三四五六七八九十]{1,3}\.)?\W*+"
 )
 
@@ -73,6 +74,8 @@ def _one_a_line(value: Any) -> Any:
 
 class Document(Demands, TextCriterion):
     """`sections` holds demands on what stands under a heading, its subsections included."""
+
+    reads_structure = True
 
     type: Literal["document"]
     headings: Annotated[tuple[Text, ...], BeforeValidator(_one_a_line)] = Field(

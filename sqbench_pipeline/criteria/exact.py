@@ -11,11 +11,15 @@ from sqbench_pipeline.criteria.reading import TextCriterion
 from sqbench_pipeline.criteria.spelling import Text, Texts, comparable
 
 _LABEL = re.compile(
-    r"\**(?:(?:the )?(?:final )?answer(?: is\b:?|\**:)|(?:最终)?答案(?:[是为]:?|\**:)|答:)(?:\*\* )?",
+    r"\**(?:(?:the )?(?:final )?answer(?: is\b:?|\**:)"
+    r"|(?:最终)?答案(?:[是为]:?|\**:)|答:)(?:\*\* )?",
     re.IGNORECASE,
 )
 _FENCED = re.compile(r"```(?:[\w-]*+[ \r]*+\n)?(.*)```", re.DOTALL)
-_PAIRS = [(mark, mark) for mark in ("**", "`", '"', "'", "$")] + [("「", "」"), ("\\boxed{", "}")]
+_PAIRS = [(mark, mark) for mark in ("**", "*", "`", '"', "'", "$")] + [
+    ("「", "」"),
+    ("\\boxed{", "}"),
+]
 _BARE_NUMBER = re.compile(r"-?[\d,]++(?:\.\d++)?")
 
 
@@ -67,6 +71,8 @@ def _undressed(text: str) -> str:
     for _ in range(3):
         bare = text[label.end() :] if (label := _LABEL.match(text)) else text
         bare = bare.strip().removesuffix(".").removesuffix("。")
+        if bare.endswith("!") and bare[:-1].isalpha():
+            bare = bare[:-1]
         for opening, closing in _PAIRS:
             if bare.startswith(opening) and bare.endswith(closing):
                 bare = bare[len(opening) : -len(closing)]

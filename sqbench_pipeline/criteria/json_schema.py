@@ -44,7 +44,10 @@ class JsonSchema(TextCriterion):
 
     @model_validator(mode="after")
     def _is_a_schema(self) -> Self:
-        self._validator  # noqa: B018
+        try:
+            self._validator.is_valid({})
+        except RecursionError:
+            raise ValueError("the schema refers to itself without end") from None
         return self
 
     def grade_text(self, text: str) -> Outcome:

@@ -45,6 +45,8 @@ def json_in(reply: str, *, like: object = None) -> Any:
             values.append(parsed(text))
         except BadDelivery as error:
             fault = error if text.startswith(("{", "[")) else fault
+            if text is texts[-1] and text.startswith('{"') and text.count("{") > text.count("}"):
+                raise  # the reply ends inside what may be its real answer
     if not values:
         raise fault
     best = max(_likeness(value, like) for value in values)

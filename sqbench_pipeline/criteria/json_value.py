@@ -38,7 +38,7 @@ class Compares(Automatic):
 
     @cached_property
     def wanted(self) -> Any:
-        """Text stands for JSON text, as a table's cell holds it, unless a path picks out a value."""
+        """Text is JSON text, as a table's cell holds it, unless a path picks out a value."""
         if isinstance(self.expected, str) and not self.path:
             return defined_json(self.expected)
         return self.expected

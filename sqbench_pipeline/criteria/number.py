@@ -17,9 +17,12 @@ from sqbench_pipeline.criteria.spelling import Text
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
 _EITHER = re.compile(
     r"(?P<unit>.{0,12}?)[ ,、*(]*(?:(?:\bor\b|或者?是?|还是|也可能是|也许是)"
-    r"(?: maybe| perhaps| possibly)?|~|(?P<to>\bto\b|到|至)|(?P<and>\band\b))[ *]*|[-–—]"
+    r"(?: maybe| perhaps| possibly)?|maybe|perhaps|possibly|~"
+    r"|(?P<to>\bto\b|到|至)|(?P<and>\band\b))[ *]*|[-–—、]|(?P<dash> [-–—] )"
 )
-_CHANGE = re.compile(r"(?:from|从|由)[^\d]{0,6}$", re.IGNORECASE)
+_AFTER_ANOTHER_BOX = re.compile(r"\}[ ,$\\()]*(?:or|或者?)[ $\\(]*$")
+_LABEL = re.compile(r"[A-Z][a-z]+ $")
+_CHANGE = re.compile(r"(?:from|by|从|由)[^\d]{0,6}$", re.IGNORECASE)
 _BETWEEN = re.compile(r"between $", re.IGNORECASE)
 
 
@@ -43,9 +46,11 @@ class Number(TextCriterion):
 
     def grade_text(self, text: str) -> Outcome:
         if text == self.expected:
-            return met("the number is right", text)
+            return met("the number is right", self._wanted.text)
         readable = plain(text)
         if (box := readable.rfind(r"\boxed{")) >= 0 and (boxed := _BOXED.match(readable, box)):
+            if _AFTER_ANOTHER_BOX.search(readable, max(0, box - 20), box):
+                return unmet("gives alternatives, not one number", text)
             readable = boxed[1]
         tokens = last_numbers(readable)
         if not tokens:
@@ -92,9 +97,18 @@ def _hedges(first: re.Match[str], last: re.Match[str]) -> bool:
     """True of "17 or 18" and "17-18", but not of "0.5 or 50%" or "1.5 hours or 90 minutes"."""
     text = first.string
     gap = _EITHER.fullmatch(text, first.end(), last.start())
-    if not gap or numeral(first).quantity == numeral(last).quantity:
+    if not gap:
+        return False
+    one, other = numeral(first).quantity or 0, numeral(last).quantity or 0
+    if one == other:
         return False
     before = text[max(0, first.start() - 12) : first.start()]
     if (gap["to"] and _CHANGE.search(before)) or (gap["and"] and not _BETWEEN.search(before)):
         return False
-    return text.startswith((gap["unit"] or "").rstrip("s"), last.end())
+    if gap["dash"]:
+        return not _LABEL.search(before)  # "Day 3 - 18"
+    after = text[last.end() : last.end() + 14]
+    if after.startswith((gap["unit"] or "").rstrip("s")):
+        return True
+    # With a unit on the first only, "17 dollars or 18" wavers, and "2 dozen or 24" converts.
+    return not (gap["to"] or after.strip()[:1].isalpha()) and one / 2 <= other <= one * 2

@@ -7,42 +7,46 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from sqbench_pipeline.criteria.spelling import narrow
+from sqbench_pipeline.criteria.spelling import narrow, numbers_apart
 
 MAX_DIGITS = 1000
 
-_SCALES = {
-    **{"百": 10**2, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
-    **{"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
-}
+_POWERS = {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8}
+_POWERS |= {"k": 3, "m": 6, "b": 9}
+_POWERS |= {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_SCALES: dict[str, int] = {name: 10**power for name, power in _POWERS.items()}
 _CHINESE_SCALE = r"(?:[百千]?[万萬][亿億]?|[百千]?[亿億]|千(?![克米瓦卡帕焦字伏赫])|百(?![分帕]))"
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥￥₹]|USD|CNY|RMB|EUR|GBP|JPY|HKD)"
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥￥₹]|USD|CNY|RMB|EUR|GBP|JPY|HKD|Rs)"
 _DECIMAL = r"(?:\d++(?:\.\d++)?|\.\d++)"
 _TOKEN = re.compile(
-    rf"""(?=[-–+\d.$€£¥￥₹负百A-Z\[^nm])(?:
+    rf"""(?=[-–\d.$€£¥￥₹负百A-Z\[^√\\]|neg|min)(?:
       (?P<other>                                          # digits that are no quantity
           \d{{4}}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?[-/]\d\d?[-/]\d{{4}}(?!\d)
         | (?:\d{{4}}\ ?年\ ?)?\d\d?\ ?月\ ?\d\d?\ ?[日号] | \d{{4}}\ ?年\ ?\d\d?\ ?月
         | \d\d?(?::\d\d)++(?!\d) | \d++(?:\.\d++){{2,}}+
-        | (?<=[A-Za-z])(?:-|\^\{{?-?)?\d++(?:[-.]\d++)*+ | (?<=_)(?<=\w_)\d++
+        | (?<=[A-Za-z])-?\d++(?:[-.]\d++)*+ | (?<=[A-Za-z0-9]_)\d++ | \^\{{?-?\d++
+        | \d*+(?:√|\\sqrt\{{)\d++(?:\}}?/\d++)? | \d++\ ?(?:π|\\pi\b)(?:/\d++)?
         | (?<=[^:=是为\n])(?<![:=]\ )(?<!is\ )\[\^?\d{{1,3}}\]
       )
     | (?P<minus>(?<![0-9A-Za-z)%-])[-–]|负|\b(?:negative|minus)\ (?<![\d)]\ minus\ ))?
-      (?:{_CURRENCY}\ ?(?P<inner_minus>-)?)? (?P<hundredths>百分之)?
+      (?:(?P<currency>{_CURRENCY})\ ?(?P<inner_minus>-)?)? (?P<hundredths>百分之)?
       (?: (?:(?P<whole>\d++)\ )?(?P<over>\d++)\ ?/\ ?(?P<under>\d++)(?![.,]\d)
         | (?P<base>\d++)\^\{{?(?P<power>-?\d++)\}}?
         | (?P<compound>(?:{_DECIMAL}{_CHINESE_SCALE}){{1,6}}\d++(?!\.\d){_CHINESE_SCALE}?)
-        | (?P<digits>[1-9]\d{{0,2}}(?:(?:,\d{{3}}(?!\d))++|(?:\ \d{{3}}(?!\d))++)(?:\.\d++)?
+        | (?P<digits>(?<!\d,)\d++(?:[.\ ]\d{{3}}){{0,4}}(?P<decimal_comma>,)\d\d?(?!\d|[,.]\d)
+                     | [1-9]\d{{0,2}}(?:(?:,\d\d){{0,4}}(?:[,']\d{{3}}(?!\d))++|(?:\ \d{{3}}(?!\d))++)
+                     (?:\.\d++)?
                      | \d++(?:\.\d++)? | (?<![\w.])\.\d++)
           (?:(?:[eE]|\ ?[x×*·]\ ?10\^\{{?)(?P<exponent>[-+]?\d++)\}}?)?
-          (?:\ ?(?P<scale>{_CHINESE_SCALE}|(?i:thousand|[mb]illion|trillion)\b)|(?P<k>k\b))?
+          (?:\ ?(?P<scale>{_CHINESE_SCALE}|(?i:thousand|[mb]illion|trillion)\b)
+            |(?P<letter>(?:k|(?(currency)[KMB]|(?!)))\b))?
       )
       (?P<percent>\ ?(?:%|per\ ?cent\b))?
     )""",
     re.VERBOSE | re.ASCII,
 )
 _PART = re.compile(rf"({_DECIMAL})(\D*)")
-_LIST_COMMA = re.compile(r"，(?<=[0-9]，)")
+_NO_SEPARATORS = str.maketrans("", "", ", '")
 _FRAC = re.compile(r"\\[dt]?frac(?:\{(-?\d++)\}|(\d))(?:\{(\d++)\}|(\d))")
 _LATEX = {"{,}": ",", r"\,": " ", r"\!": "", r"\%": "%", r"\$": "$", r"\times": "×", r"\cdot": "·"}
 _RAISED = re.compile("[⁻⁰¹²³⁴-⁹]++|[¼-¾⅐-⅞]")
@@ -51,7 +55,7 @@ _TAIL = 2000
 
 
 class Numeral(NamedTuple):
-    """`value` is as written, so 12 for 12%. It is None for a code such as 007, or past the limits."""
+    """`value` is as written, so 12 for 12%. None for a code such as 007, or past the limits."""
 
     text: str
     value: Fraction | None
@@ -65,8 +69,7 @@ class Numeral(NamedTuple):
 def plain(text: str) -> str:
     """The text with every number in the one spelling that the reader knows."""
     if not text.isascii():
-        # Between ordinary digits, a Chinese comma separates two numbers.
-        text = _RAISED.sub(_lowered, narrow(_LIST_COMMA.sub("、", text)))
+        text = _RAISED.sub(_lowered, narrow(numbers_apart(text)))
     if "\\" in text or "{,}" in text:
         for command, meaning in _LATEX.items():
             text = text.replace(command, meaning)
@@ -99,7 +102,7 @@ def numeral(token: re.Match[str]) -> Numeral:
 
 def _last_two(text: str, start: int) -> list[re.Match[str]]:
     recent = deque((t for t in _TOKEN.finditer(text, start) if t.lastgroup != "other"), maxlen=20)
-    found = []
+    found: list[re.Match[str]] = []
     while recent and len(found) < 2:
         token = recent.pop()
         if not _DENIAL.search(text, max(0, token.start() - 14), token.start()):
@@ -112,8 +115,13 @@ def _magnitude(token: re.Match[str]) -> Fraction | None:
         exponent = int(token["exponent"] or 0)
         if (digits[0] == "0" and digits[1:2].isdigit()) or abs(exponent) > MAX_DIGITS:
             return None
-        value = Fraction(Decimal(f"{digits.replace(',', '').replace(' ', '')}e{exponent}"))
-        scale = token["scale"] or token["k"]
+        if digits.isdigit() and not exponent:
+            value = Fraction(int(digits))
+        else:
+            if token["decimal_comma"]:
+                digits = digits.replace(".", "").replace(",", ".")
+            value = Fraction(Decimal(f"{digits.translate(_NO_SEPARATORS)}e{exponent}"))
+        scale = token["scale"] or token["letter"]
         return value * _scale(scale) if scale else value
     if token["compound"]:
         return _compound(token["compound"])

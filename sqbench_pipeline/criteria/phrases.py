@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-from sqbench_pipeline.criteria.spelling import comparable
+from sqbench_pipeline.criteria.spelling import comparable, numbers_apart
 
 _AMOUNT = r"(?<![\w.,-])(?:[1-9]\d{0,2}(?:,\d{3})++|[1-9]\d*+|0)(?:\.\d++)?(?![\w.-]|,\d)"
-_LIST_COMMA = re.compile(r"，(?<=[0-9]，)(?=[0-9])")
 
 
 class Passage:
@@ -22,7 +21,7 @@ class Passage:
         return self._text[max(0, found.start() - 20) : found.end() + 20] if found else None
 
     def _form(self, text: str) -> str:
-        text = _LIST_COMMA.sub("、", text).replace("**", "") or text
+        text = numbers_apart(text).replace("**", "") or text
         return comparable(text, case_sensitive=self._case_sensitive)
 
 
@@ -46,7 +45,10 @@ def _amount(written: str) -> str:
 def _opening(phrase: str) -> str:
     if phrase[0].isdigit():
         grouped = r"(?<!\d,)" if re.match(r"(?:\d{3},?)++(?!\d)", phrase) else ""
-        return rf"(?<!\d)(?<!\d\.){grouped}(?<!^-)(?<![^0-9A-Za-z-]-)"
+        in_a_code = r"(?<!(?<![A-Za-z])[A-Za-z])"  # A7, but not USD7
+        return rf"(?<!\d)(?<!\d\.){grouped}{in_a_code}(?<!^-)(?<![^0-9A-Za-z-]-)"
+    if re.match(r"-\d", phrase):
+        return "(?<![0-9A-Za-z])"
     return "(?<![A-Za-z])" if phrase[0].isascii() and phrase[0].isalpha() else ""
 
 

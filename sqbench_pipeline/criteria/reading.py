@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import field_validator
 
@@ -10,7 +10,7 @@ from sqbench_pipeline.criteria.base import Criterion, Delivery, Outcome
 from sqbench_pipeline.criteria.json_text import json_in, parsed
 from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable, quoted, unmet
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.text import decode
+from sqbench_pipeline.sandbox.documents import as_text
 
 
 class Automatic(Criterion):
@@ -30,6 +30,8 @@ class Automatic(Criterion):
 
 class Reads(Automatic):
     """Reads `file` from the workspace, or else the final answer."""
+
+    reads_structure: ClassVar[bool] = False
 
     file: str | None = None
 
@@ -53,12 +55,19 @@ class Reads(Automatic):
     def text_of(self, delivery: Delivery) -> str:
         text = delivery.answer
         if self.file:
-            decoded = decode(self.bytes_of(delivery, self.file))
-            if decoded is None:
-                raise BadDelivery(f"{self.file} is not text")
-            text = decoded
+            text = self._converted(self.file, self.bytes_of(delivery, self.file))
         if not text or text.isspace():
             raise BadDelivery(f"{self.file or 'the answer'} is empty")
+        return text
+
+    def _converted(self, name: str, data: bytes) -> str:
+        if self.reads_structure and name.lower().endswith(".docx"):
+            from sqbench_pipeline.criteria.word import as_markdown
+
+            return as_markdown(name, data)
+        text = as_text(name, data)
+        if text is None:
+            raise BadDelivery(f"{name} is damaged, or is not a kind of file that holds text")
         return text
 
     def json_of(self, text: str, *, like: object = None) -> Any:

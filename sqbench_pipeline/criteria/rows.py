@@ -10,10 +10,11 @@ from sqbench_pipeline.criteria.formulas import calculated
 from sqbench_pipeline.criteria.json_text import json_in
 from sqbench_pipeline.criteria.markdown import lines_of, tables_in
 from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable
-from sqbench_pipeline.files.grids import Unreadable, header_key
+from sqbench_pipeline.files.grids import HEADER_SEARCH_ROWS, Unreadable, header_key
 from sqbench_pipeline.files.tables import parse_table
 
 MAX_ROWS = 200_000
+MAX_COLUMNS = 16_384
 
 Rows = list[dict[str, Any]]
 
@@ -78,6 +79,8 @@ def _json_rows(value: Any, text: str) -> Rows | None:
 
 
 def _parsed(name: str, data: bytes, columns: Collection[str], sheet: str | None) -> Rows:
+    if not data.lstrip().startswith((b"[", b"{", b"PK")):
+        _refuse_if_too_wide(data)
     table = parse_table(data, name, headers=columns, sheet=sheet)
     rows = [row.cells for row in islice(table.rows, MAX_ROWS + 1)]
     if len(rows) > MAX_ROWS:
@@ -85,6 +88,12 @@ def _parsed(name: str, data: bytes, columns: Collection[str], sheet: str | None)
     if not rows and not set(map(header_key, columns)) <= set(map(header_key, table.columns or ())):
         raise BadDelivery(f"no table with the columns {', '.join(columns)} was found")
     return rows
+
+
+def _refuse_if_too_wide(data: bytes) -> None:
+    for line in re.split(rb"[\r\n]+", data, maxsplit=HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]:
+        if len(line) - len(line.translate(None, b",;|\t")) > MAX_COLUMNS:
+            raise BadDelivery(f"no table of up to {MAX_COLUMNS:,} columns was found")
 
 
 def _lacks_results(rows: Rows) -> bool:

@@ -12,11 +12,19 @@ _NARROW = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
     **str.maketrans("−‐‑“”‘’\u3000\xa0\u2009\u202f", "---\"\"''    ", "\u200b\u2060\ufeff\xad"),
 }
+_COMMA_IN_DIGITS = re.compile(r"((?<![\d.])\d\d?(?:，\d{3}(?!\d))++)|(?<=\d)，(?=\d)", re.ASCII)
 _GAP_BESIDE_CHINESE = re.compile(r" (?:(?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff] ))")
 
 
 def narrow(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_NARROW)
+
+
+def numbers_apart(text: str) -> str:
+    """Before `narrow`: the Chinese comma parts two numbers in 100，200, but not in 1，250."""
+    if "，" not in text:
+        return text
+    return _COMMA_IN_DIGITS.sub(lambda found: found[1] or ";", text)
 
 
 def comparable(text: str, *, case_sensitive: bool = False) -> str:

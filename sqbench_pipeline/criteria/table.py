@@ -1,5 +1,6 @@
 """`table`: a delivered table holds exactly the expected rows."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 from decimal import Decimal
@@ -23,6 +24,7 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.grids import Unreadable, header_key
 from sqbench_pipeline.files.tables import read_rows
 
+_ACCOUNTING_MINUS = re.compile(r"^(?:\(([^()]+)\)|([\d,.]+)-)$")
 _PROSE = (".md", ".markdown", ".docx", ".txt", ".json")
 
 Cells = tuple[Hashable, ...]
@@ -30,6 +32,8 @@ Cells = tuple[Hashable, ...]
 
 class Table(Reads):
     """Cells are text, but for columns that `numeric` names or whose expected cells are numbers."""
+
+    reads_structure = True
 
     type: Literal["table"]
     expected: Data
@@ -68,7 +72,8 @@ class Table(Reads):
     @cached_property
     def _strings(self) -> set[str]:
         """The columns that the author typed as strings. CSV text cannot say so."""
-        typed = [] if isinstance(self.expected, str) else self._rows
+        untyped = isinstance(self.expected, str) and not self.expected.lstrip().startswith("[")
+        typed = [] if untyped else self._rows
         numbers = {name for row in typed for name, cell in row.items() if is_number(cell)}
         return {name for row in typed[:1] for name in row if not self._columns.get(name)} - numbers
 
@@ -165,7 +170,7 @@ def _cell(value: Any, numeric: bool) -> Hashable:
     text = narrow(str(value)).strip() if value is not None else ""
     if text.lower() in ("", "null", "true", "false"):
         return None if text.lower() in ("", "null") else text.lower()
-    found = whole_number(text) if numeric else None
+    found = whole_number(_ACCOUNTING_MINUS.sub(r"-\1\2", text)) if numeric else None
     return found.quantity if found and found.value is not None else text
 
 
