@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_NAMED = 10
+from sqbench_pipeline.wording import some
 
 
 class Fault(NamedTuple):
@@ -34,15 +34,10 @@ class Check:
         return {"code": self.code, "passed": self.passed, "detail": self.detail}
 
 
-def named(names: Sequence[str]) -> str:
-    rest = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
 def among(text: str, case_ids: Iterable[str]) -> list[Fault]:
     """A fault that names these cases, or none if there are none."""
     offenders = sorted(set(case_ids))
-    return [Fault(f"{text}: {named(offenders)}", offenders)] if offenders else []
+    return [Fault(f"{text}: {some(offenders)}", offenders)] if offenders else []
 
 
 def when(broken: bool, text: str) -> list[Fault]:

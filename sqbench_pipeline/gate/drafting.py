@@ -1,6 +1,5 @@
 """A new policy for a task set, with floors and limits from a measured evaluation if given."""
 
-import io
 import json
 import math
 from collections.abc import Mapping
@@ -15,7 +14,7 @@ from sqbench_pipeline.gate.report import Report
 from sqbench_pipeline.gate.totals import totals_of
 from sqbench_pipeline.money import plain
 
-# Past this many cases, a hash stands for the list: nobody reads it, and YAML is slow to parse.
+# Past this many cases, nobody reads the list, so a hash stands for it.
 MAX_LISTED_CASES = 1000
 _THREE_DIGITS_UP = Context(prec=3, rounding=ROUND_CEILING)
 
@@ -83,9 +82,17 @@ def policy_text(fields: Mapping[str, Any], comment: str, *, as_json: bool) -> st
     validated(Policy, data, file=None, exact_types=True)
     if as_json:
         return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
-    from ruamel.yaml import YAML
+    lines = [f"# {line}" for line in comment.splitlines()]
+    # Values are written as JSON, which is YAML too: an ID such as 1e3 or null stays text.
+    for key, value in data.items():
+        if isinstance(value, list):
+            lines += [f"{key}:", *(f"  - {_json(item)}" for item in value)]
+        elif isinstance(value, dict):
+            lines += [f"{key}:", *(f"  {_json(k)}: {_json(item)}" for k, item in value.items())]
+        else:
+            lines.append(f"{key}: {_json(value)}")
+    return "\n".join(lines) + "\n"
 
-    yaml, out = YAML(pure=True), io.StringIO()
-    yaml.width = 200
-    yaml.dump(data, out)
-    return "".join(f"# {line}\n" for line in comment.splitlines()) + out.getvalue()
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from sqbench_pipeline.gate.check import Check, named, when
+from sqbench_pipeline.gate.check import Check, when
 from sqbench_pipeline.gate.policy import Policy
 from sqbench_pipeline.gate.report import Figures
 from sqbench_pipeline.gate.totals import Totals
+from sqbench_pipeline.wording import some
 
 # A weighted figure is a sum of floats: 0.7999999999999999 must still equal a floor of 0.8.
 _DIGITS = 12
@@ -21,7 +22,7 @@ def spending_checks(policy: Policy, totals: Totals) -> Iterator[Check]:
             yield Check(code, False, f"nothing was measured in {currency}")
     if policy.cost_limits:
         unlimited = sorted(totals.costs.keys() - policy.cost_limits.keys())
-        faults = when(bool(unlimited), f"in use with no limit: {named(unlimited)}")
+        faults = when(bool(unlimited), f"in use with no limit: {some(unlimited)}")
         yield Check.of("cost_currency", faults, "every currency in use has a limit")
     if policy.max_p95_duration_ms is not None:
         yield _ceiling("p95_duration", totals.p95_ms, policy.max_p95_duration_ms, " ms")

@@ -13,17 +13,18 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.documents import read_document
 from sqbench_pipeline.files.validation import validated
 from sqbench_pipeline.frozen import Frozen
-from sqbench_pipeline.gate.check import Check, Fault, among, named, when
+from sqbench_pipeline.gate.check import Check, Fault, among, when
 from sqbench_pipeline.gate.integrity import evidence_checks
 from sqbench_pipeline.gate.report import Report
 from sqbench_pipeline.gate.rows import Count, DecimalText, Name, Rate
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.segments import Industry, Layer
+from sqbench_pipeline.wording import some
 
 
 def _unique(names: tuple[str, ...]) -> tuple[str, ...]:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"listed more than once: {named(repeated)}")
+        raise ValueError(f"listed more than once: {some(repeated)}")
     return names
 
 

@@ -56,7 +56,6 @@ class Part(_Open):
     """One sitting of an evaluation."""
 
     part_id: Name
-    source_sha256: StrictStr | None = None
     unknown_usage: StrictBool | Count = False
 
 
@@ -136,11 +135,11 @@ def read_report(path: Path) -> Report:
 
 def parse_report(data: dict[str, Any], *, file: str | PathLike[str] | None) -> Report:
     if not isinstance(data, dict):
-        raise InputError("expected a report: an object with model, suite and results", file=file)
+        raise InputError("should be a report: an object with model, suite and results", file=file)
     version = data.get("format_version")
     if type(version) is int and version > FORMAT_VERSION:
-        cause = f"format_version {version} is from a newer release; upgrade sqbench-pipeline"
-        raise InputError(cause, file=file)
+        newer = f"format_version {version} is from a newer release; upgrade sqbench-pipeline"
+        raise InputError(newer, file=file)
     ours = type(version) is int and version == FORMAT_VERSION
     read = validated(_Document, data, file=file, exact_types=True)
     own = validated(Own, data, file=file, exact_types=True) if ours else Own.model_construct()
@@ -153,8 +152,10 @@ def parse_report(data: dict[str, Any], *, file: str | PathLike[str] | None) -> R
 
 
 def _mistyped(row: Row, ours: bool) -> str | None:
+    if row.cost_complete is None and not (ours and row.unmetered):
+        return "cost_complete: is missing"
     if not ours:
-        return "duration_ms: expected a number, not null" if row.duration_ms is None else None
+        return "duration_ms: should be a number, but is null" if row.duration_ms is None else None
     if type(row.pending) is not bool or type(row.usage_complete) is not bool:
         return "pending and usage_complete must be true or false"
     return None

@@ -63,7 +63,7 @@ class Row:
     duration_ms: Quantity | None
     total_tokens: Count
     tool_calls: tuple[StrictStr, ...]
-    cost_complete: StrictBool
+    cost_complete: StrictBool | None = None  # only our scripted rows may leave it out
     error: StrictStr | None = None
     cost: Quantity | None = None
     billing: Billing | None = None
@@ -106,7 +106,7 @@ class Row:
         """Its amount is stated, and is all that it cost."""
         if self.billing is not None:
             return self.billing.complete and self.billing.estimated_amount is not None
-        return self.cost_complete and self.cost is not None
+        return bool(self.cost_complete) and self.cost is not None
 
     def descendants(self) -> Iterator["Row"]:
         """Its turns at every depth, in report order."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqbench_pipeline.gate.check import Check, among, named, when
+from sqbench_pipeline.gate.check import Check, among, when
 from sqbench_pipeline.gate.conditions import differing_conditions
 from sqbench_pipeline.gate.limits import figure_checks, spending_checks
 from sqbench_pipeline.gate.policy import Policy, policy_evidence
@@ -11,6 +11,7 @@ from sqbench_pipeline.gate.report import Report
 from sqbench_pipeline.gate.rules.evidence import forbidden_tools
 from sqbench_pipeline.gate.totals import totals_of
 from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.wording import some
 
 GATE_VERSION = "quality-gate-1"
 
@@ -90,7 +91,7 @@ def _success_rate(planned: int, failed: list[str], least: float) -> Check:
     detail = f"{passed:,} of {planned:,} passed, and the minimum rate is {least}"
     if passed / planned >= least:
         return Check("success_rate", True, detail)
-    return Check("success_rate", False, f"{detail}; not passed: {named(failed)}", tuple(failed))
+    return Check("success_rate", False, f"{detail}; not passed: {some(failed)}", tuple(failed))
 
 
 def _baseline_compatible(report: Report, policy: Policy, baseline: Report) -> Check:
@@ -98,7 +99,7 @@ def _baseline_compatible(report: Report, policy: Policy, baseline: Report) -> Ch
     differing = differing_conditions(report, baseline)
     faults = [
         *when(report.model != baseline.model, f"it is of {baseline.model}, not {report.model}"),
-        *when(bool(differing), f"its conditions differ: {named(differing)}"),
+        *when(bool(differing), f"its conditions differ: {some(differing)}"),
     ]
     for check in policy_evidence(policy, baseline)[1]:
         faults += when(not check.passed, f"it fails {check.code} ({check.detail})")
@@ -111,4 +112,4 @@ def _case_regressions(regressions: list[str], allowed: int) -> Check:
     detail = f"{len(regressions):,} passed in the baseline and not now ({allowed:,} allowed)"
     met = len(regressions) <= allowed
     offenders = () if met else tuple(regressions)
-    return Check("case_regressions", met, f"{detail}: {named(regressions)}", offenders)
+    return Check("case_regressions", met, f"{detail}: {some(regressions)}", offenders)

@@ -44,9 +44,6 @@ def execution(report: Report, planned: int) -> list[Fault]:
 
 
 def source_stability(report: Report) -> list[Fault]:
-    sources = {part.source_sha256 for part in report.own.suite.parts} - {None}
-    if len(sources) > 1:
-        return [Fault(f"the source changed: the sittings ran {len(sources)} versions of it")]
     return when(report.suite.source_changed_during_run, "the source changed during the run")
 
 
@@ -58,6 +55,8 @@ def turn_coverage(report: Report, case_turns: Mapping[str, int]) -> list[Fault]:
     traced = [(row.case_id, row.turn_traces or ()) for row in rows if row.case_id in case_turns]
     repeated = (r.case_id for r in rows if len({t.case_id for t in r.turns}) < len(r.turns))
     skipped = (r.case_id for r in rows if any(turn.placeholder for turn in r.descendants()))
+    inner = ((row.case_id, turn) for row in rows for turn in row.descendants() if turn.turn_traces)
+    miscounted += [case for case, turn in inner if len(turn.turn_traces or ()) != len(turn.turns)]
     suite, planned = report.suite, sum(case_turns.values())
     stated = [suite.turns_planned, suite.turns_executed]
     counts = "expected {} turns, but the suite plans {} and reports {}".format(
