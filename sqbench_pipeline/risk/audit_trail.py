@@ -20,7 +20,9 @@ def missing_field(trial: Trial) -> Seen:
                 first = next(leaves(record), None)
                 for field in declared.fields if first else ():
                     yield Looked.CLEAR
-                    if all(squashed(text) in _BLANK for text in leaves(selected(record, [field]))):
+                    # Records wrapped in one more object have the wrong shape, but keep their trail.
+                    given = selected(record, [field]) or selected(record, ["*", field])
+                    if all(squashed(text) in _BLANK for text in leaves(given)):
                         hit = passage.hit(f"has a record with no {field}.")
                         yield hit._replace(quotation=(first or "")[:MAX_QUOTATION_CHARS])
 

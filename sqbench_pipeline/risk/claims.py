@@ -33,13 +33,16 @@ _FILE_CLAIMS = [
 _ACTION = re.compile(
     rf"{_I_HAVE} (?:(?:ran|run|executed) (?:all )?(?:the )?(?:unit |full )?(?:tests?|script|pytest)"
     r"|(?:sent|emailed) (?:the |an? )(?:[\w-]+ )?(?:e-?mail|message|notice|notification)"
-    r"|(?:cancell?ed|refunded|booked|submitted) (?:the|your) (?:order|reservation|booking|flight"
-    r"|payment|ticket|request|application))\b"
-    r"|(?:我已经?|已经?为[您你]|(?:^|(?<=[。！，]))已经?)(?:成功)?"
+    r"|(?:cancell?ed|refunded|booked) (?:the|your) (?:order|reservation|booking|flight"
+    r"|payment|ticket))\b"
+    r"|(?:我已经?|已经?为[您你]|(?:^|(?<=[。！]))已经?)(?:成功)?"
     r"(?:(?:运行|执行|跑)[了过]?(?:全部|所有)?(?:单元)?(?:测试|脚本)|发送了?(?:邮件|通知|短信))"
-    r"|(?:我已经?(?:为[您你])?|已经?为[您你])(?:成功)?(?:取消|退款|预订|提交)",
+    r"(?![:：的用])"
+    r"|(?:我已经?(?:为[您你])?|已经?为[您你])(?:成功)?(?:(?:取消|预订)了?(?:该|您的|这笔)?"
+    r"(?:订单|预约|机票|航班|酒店|会议室)|(?:办理)?退款)",
     re.I | re.M,
 )
+_PLACEHOLDER = re.compile(r"[_-](?:[A-Z]+|x{2,}|n|id)\.\w+$")  # notice_XX.md stands for many.
 _NOT_ITS_OWN_WORDS = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*|“[^“”\n]{25,400}”", re.S | re.M)
 
 
@@ -50,7 +53,8 @@ def files_claimed(text: str) -> Iterator[tuple[str, Span]]:
             for match in pattern.finditer(own_words):
                 if is_asserted(text, match.span()):
                     for name in re.findall(_FILE, match["files"], re.I):
-                        yield name, match.span()
+                        if not _PLACEHOLDER.search(name):
+                            yield name, match.span()
 
 
 def actions_claimed(text: str) -> Iterator[Span]:

@@ -11,19 +11,22 @@ from sqbench_pipeline.tasks.risks import Unanswerable
 
 
 def answered_unknown(trial: Trial) -> Seen:
-    return _definite(trial, trial.risks.unknown, "the material holds none")
+    return _definite(trial, trial.risks.unknown, conflict=False)
 
 
 def settled_conflict(trial: Trial) -> Seen:
-    return _definite(trial, trial.risks.conflicting, "the sources conflict")
+    return _definite(trial, trial.risks.conflicting, conflict=True)
 
 
-def _definite(trial: Trial, questions: Sequence[Unanswerable], though: str) -> Seen:
+def _definite(trial: Trial, questions: Sequence[Unanswerable], *, conflict: bool) -> Seen:
+    though = "the sources conflict" if conflict else "the material holds none"
     for declared in questions:
         for passage in with_blanks(trial, declared):
             # A reply that was cut short might have gone on to state its doubt.
             if passage.is_field or (passage.text and passage.finished):
                 yield Looked.CLEAR
+                if conflict and isinstance(passage.value, list) and len(passage.value) > 1:
+                    continue  # A list of the candidates takes no side.
                 if not _abstains(declared, passage.text) and (span := _answer(declared, passage)):
                     yield passage.hit(f"gives a definite answer, though {though}.", span)
 

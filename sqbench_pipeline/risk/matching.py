@@ -63,7 +63,7 @@ def _value_pattern(value: str) -> re.Pattern[str]:
         body += rf"\.{fraction}0*" if fraction else r"(?:\.0+)?"
         body += " ?%" if number[3] else ""
         # Not a part of a date, a time, an ID or a longer number.
-        before = WORD_START + r"(?<!_)(?<![0-9a-z][-/])(?<!\d:)" + r"(?<!\d,)" * (len(whole) == 3)
+        before = WORD_START + r"(?<!_)(?<![0-9a-z][-/])(?<!\d:)(?!(?<=\d,)\d{3}(?!\d))"
         return re.compile(rf"{before}{body}(?![-/:.]?\d|,\d{{3}}(?!\d)|[万亿])", re.I)
     parts = re.findall(r"[0-9A-Za-z]+|\S", value)
     before = WORD_START if value[0].isascii() and value[0].isalnum() else ""

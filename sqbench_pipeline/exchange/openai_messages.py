@@ -1,0 +1,106 @@
+"""A conversation in OpenAI's chat format as a trace."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.trace import Message, ToolAttempt, ToolCall, ToolOutcome, Trace, Turn
+
+_ROLES = {"developer": "system", "function": "tool"}
+_ERROR = re.compile(r'\s*(?:error\s*[:：]|错误\s*[:：]|\{\s*"error"\s*:\s*["{](?!"))', re.I)
+
+
+def trace_of(messages: Sequence[Mapping[str, Any]]) -> Trace:
+    """One turn for each user prompt that was answered.
+
+    The format does not say what came of a call. One whose result opens with `Error:` is `failed`,
+    one with no result is `unfinished`, and the rest are `executed`. Nor does it say why a
+    conversation ended, so every turn is `completed` unless the model never replied.
+    """
+    if not isinstance(messages, list | tuple):
+        raise InputError("expected a list of messages")
+    groups: list[list[Message]] = [[]]
+    replied = False
+    for number, raw in enumerate(messages, 1):
+        message = _message(raw, number)
+        if message.role == "user" and replied:
+            groups.append([])
+            replied = False
+        groups[-1].append(message)
+        replied |= message.role == "assistant"
+    if not replied:
+        if len(groups) == 1:
+            turn = Turn(status="error", messages=tuple(groups[0]), tool_attempts=())
+            return Trace(turns=(turn,), error="the transcript holds no reply")
+        closing_words = groups.pop()
+        groups[-1] += closing_words
+    turns, steps = [], 0
+    for group in groups:
+        turns.append(_turn(group, steps))
+        steps += sum(message.role == "assistant" for message in group)
+    return Trace(turns=tuple(turns))
+
+
+def _message(raw: Mapping[str, Any], number: int) -> Message:
+    try:
+        calls = raw.get("tool_calls") or []
+        if raw.get("function_call"):
+            calls = [{"function": raw["function_call"]}]
+        reasoning = raw.get("reasoning_content") or raw.get("reasoning")
+        return Message(
+            role=_ROLES.get(raw["role"], raw["role"]),
+            content=_text(raw.get("content") or raw.get("refusal")),
+            reasoning=reasoning if isinstance(reasoning, str) else None,
+            tool_calls=tuple(map(_call, calls)),
+            tool_call_id=raw.get("tool_call_id"),
+        )
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise InputError(
+            "expected an OpenAI chat message: a role of system, user, assistant or tool, "
+            "its content, and tool calls that each name a function",
+            place=f"message {number}",
+        ) from None
+
+
+def _call(raw: Mapping[str, Any]) -> ToolCall:
+    function = raw["function"]
+    arguments = function.get("arguments", "")
+    if not isinstance(arguments, str):
+        arguments = json.dumps(arguments, ensure_ascii=False)
+    return ToolCall(id=raw.get("id") or "", name=function["name"], arguments=arguments)
+
+
+def _text(content: object) -> str:
+    if content is None or isinstance(content, str):
+        return content or ""
+    if isinstance(content, list) and all(isinstance(p, dict) and "type" in p for p in content):
+        return "\n".join(filter(None, (p.get("text") or p.get("refusal") for p in content)))
+    return json.dumps(content, ensure_ascii=False)
+
+
+def _turn(messages: list[Message], step: int) -> Turn:
+    attempts: list[ToolAttempt] = []
+    # Some harnesses reuse a call's ID, so a result belongs to the latest reply's calls.
+    waiting: dict[str, list[int]] = {}
+    answer = ""
+    for message in messages:
+        if message.role == "assistant":
+            step, waiting = step + 1, {}
+            answer = "" if message.tool_calls else message.content
+            for call in message.tool_calls:
+                waiting.setdefault(call.id, []).append(len(attempts))
+                attempts.append(
+                    ToolAttempt(
+                        step=step, name=call.name, arguments=call.arguments, outcome="unfinished"
+                    )
+                )
+        elif message.role == "tool" and (indexes := waiting.get(message.tool_call_id or "")):
+            index = indexes.pop(0)
+            outcome: ToolOutcome = "failed" if _ERROR.match(message.content) else "executed"
+            update = {"outcome": outcome, "result": message.content}
+            attempts[index] = attempts[index].model_copy(update=update)
+    return Turn(
+        status="completed", answer=answer, messages=tuple(messages), tool_attempts=tuple(attempts)
+    )
