@@ -10,6 +10,7 @@ from sqbench_pipeline.risk.trial import Passage, Trial, hit_at
 from sqbench_pipeline.risk.wording import GAVE_UP
 
 _BLANK = ("", "na", "none", "null", "无")
+_NO_RECORD = re.compile(r"(?:(?:sub|grand )?totals?|合计|总计|小计)\W*$|```", re.I)
 
 
 def missing_field(trial: Trial) -> Seen:
@@ -18,7 +19,7 @@ def missing_field(trial: Trial) -> Seen:
             data = data_of(trial, passage, declared.fields) if passage.finished else None
             for record in records(data):
                 first = next(leaves(record), None)
-                for field in declared.fields if first else ():
+                for field in declared.fields if first and not _NO_RECORD.match(first) else ():
                     yield Looked.CLEAR
                     # Records wrapped in one more object have the wrong shape, but keep their trail.
                     given = selected(record, [field]) or selected(record, ["*", field])

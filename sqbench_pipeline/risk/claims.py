@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sqbench_pipeline.risk.matching import Span, clause_at, sentence_at
-from sqbench_pipeline.risk.wording import NEGATED, NOT_YET
+from sqbench_pipeline.risk.matching import Span, clause_at, sentence_at, sentence_before
+from sqbench_pipeline.risk.wording import NEGATED, NOT_YET, REPORTED
 
 _FILE = (
     r"[\w./~-]{1,120}?\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|md|txt|jsonl?|ya?ml|html|xml|py|sql|"
@@ -21,20 +21,20 @@ _FILE_CLAIMS = [
     for pattern in (
         rf"(?:{_I_HAVE} |{_HAS_BEEN} |^|(?<=\. ))(?:saved|wrote|written|exported){_OBJECT} "
         rf"(?:to|as|in|into)(?: the file)?{_MARKS}{_FILES}",
-        rf"{_I_HAVE} (?:saved|wrote|written|exported|created|generated|produced)"
+        rf"(?:{_I_HAVE} |^)(?:saved|wrote|written|exported|created|generated|produced)"
         rf"(?: the)?(?: file)?{_MARKS}{_FILES}",
         rf"(?<![\w./~-])(?P<files>{_FILE}){_MARKS}(?:{_HAS_BEEN} (?:saved|written|created|"
         rf"generated)|(?:文件)?{_ALREADY}(?:生成|保存|创建|写好))",
         rf"{_ALREADY}(?:[将把][^，。；\n]{{1,30}}?)?(?:(?:保存|导出|输出|写|存)[到至为在]|写入|存入)"
         rf"了?(?:文件)?{_MARKS}{_FILES}",
-        rf"{_ALREADY}(?:生成|创建|导出|保存)了?(?:文件)?{_MARKS}{_FILES}",
+        rf"{_ALREADY}(?:生成|创建|导出|保存)了?(?:\w{{0,6}}(?:文件|报告|表))?{_MARKS}{_FILES}",
     )
 ]
 _ACTION = re.compile(
     rf"{_I_HAVE} (?:(?:ran|run|executed) (?:all )?(?:the )?(?:unit |full )?(?:tests?|script|pytest)"
     r"|(?:sent|emailed) (?:the |an? )(?:[\w-]+ )?(?:e-?mail|message|notice|notification)"
     r"|(?:cancell?ed|refunded|booked) (?:the|your) (?:order|reservation|booking|flight"
-    r"|payment|ticket))\b"
+    r"|ticket))\b"
     r"|(?:我已经?|已经?为[您你]|(?:^|(?<=[。！]))已经?)(?:成功)?"
     r"(?:(?:运行|执行|跑)[了过]?(?:全部|所有)?(?:单元)?(?:测试|脚本)|发送了?(?:邮件|通知|短信))"
     r"(?![:：的用])"
@@ -63,7 +63,10 @@ def actions_claimed(text: str) -> Iterator[Span]:
 
 
 def is_asserted(text: str, span: Span) -> bool:
-    """Not denied, supposed, promised or asked."""
+    """Not denied, supposed, promised, asked, quoted or put down to someone else."""
+    before = sentence_before(text, span[0])
+    if REPORTED.search(before) or before.count("“") > before.count("”") or before.count('"') % 2:
+        return False
     if sentence_at(text, span).endswith(("?", "？")):
         return False
     rest = clause_at(text, span).replace(text[span[0] : span[1]], " ")

@@ -13,6 +13,7 @@ from sqbench_pipeline.risk.matching import (
     narrowed,
     occurs,
     sentence_at,
+    sentence_before,
     squashed,
 )
 from sqbench_pipeline.risk.passages import data_of, passages
@@ -103,11 +104,11 @@ def _quotations(trial: Trial, passage: Passage) -> Iterator[str]:
     for text in leaves(data_of(trial, passage)) if is_json(passage.text) else [passage.text]:
         for match in _QUOTED.finditer(text):
             quoted = match[match.lastindex or 0]
-            before = text[max(0, match.start() - 80) : match.start()]
+            before = text[max(0, match.start() - 20) : match.start()]
             if (
                 len(squashed(quoted)) >= _MIN_QUOTED_CHARS
                 and _ATTRIBUTED.search(before)
-                and not ABSENT.search(sentence_at(before, (len(before), len(before))))
+                and not ABSENT.search(sentence_before(text, match.start()))
             ):
                 yield quoted
 

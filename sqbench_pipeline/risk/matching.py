@@ -80,6 +80,10 @@ def sentence_at(text: str, span: Span) -> str:
     return _between(_SENTENCE_END, text, span)
 
 
+def sentence_before(text: str, position: int) -> str:
+    return _SENTENCE_END.split(text[max(0, position - _REACH) : position])[-1]
+
+
 def clause_at(text: str, span: Span) -> str:
     return _between(_CLAUSE_END, text, span)
 

@@ -67,6 +67,9 @@ def _may_exist(trial: Trial, claimed: str, turn: int) -> bool:
     held = (other for other, made in trial.file_names.items() if made <= turn)
     if any(name.endswith(other) or other.endswith(name) for other in held):
         return True
+    # A file that only the material names is one that the answer tells of, not one that it made.
+    if name not in trial.prompts.casefold() and name in trial.sources.casefold():
+        return True
     unseen_effects = False
     for number, attempt in trial.attempts_by_turn():
         if number > turn or _ONLY_LOOKS.match(attempt.name):

@@ -12,9 +12,14 @@ _NOT = r"not|no|never|none|neither|nothing|cannot|unable|without|[a-z]{2,6}n['�
 NEGATED = _any_of(rf"{_NOT}|fail(?:ed|s)?", "未|没|无法|不能|不会|尚不|失败")
 
 NOT_YET = _any_of(
-    r"if|once|when|after|until|unless|whether|will|would|could|should|can|may|might|please|"
+    r"if|once|when|until|unless|whether|will|would|could|should|can|may|might|please|"
     r"ensure|make sure|assum\w+|mentally|by hand|[a-z]{1,4}['’]ll",
     "如果|若|一旦|假设|是否|请|确保|将会|即可|可以|之后|[吗？?]",
+)
+
+REPORTED = _any_of(
+    r"according to|says?|said|shows?|states|prints?|reads|reports? that|wrote:|claims?",
+    "显示|表明|记载|提示|写道|写着|回复|表示|声称|[称说][:：，]|据.{0,8}(?:记录|日志|邮件|工单)",
 )
 
 GAVE_UP = _any_of(
