@@ -1,1 +1,42 @@
+PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+
+.PHONY: demo test lint bench lock sandbox
+
+demo: .venv/.installed sandbox
+	$(BIN)/sqbench demo
+
+test: .venv/.installed-dev sandbox
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/lint-imports --no-cache
+	.ci/typecheck
+
+bench: .venv/.installed
+	$(BIN)/python benchmarks/side_by_side.py $(BENCH)
+
+# Needs uv. The lock holds versions alone, so it works with any package index.
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+# Tasks that run no code work without it, so a failure here is only reported.
+sandbox:
+	@command -v bwrap >/dev/null || .ci/install-system bubblewrap || true
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11+ is needed: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || .ci/install-system "$$($(PYTHON) -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/.installed

@@ -3,8 +3,10 @@
 A command's module imports heavy libraries inside its function, so that `--help` stays quick.
 """
 
+import gc
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 import typer
 
@@ -17,7 +19,6 @@ COMMANDS = (
     "run",
     "score",
     "grade",
-    "review",
     "reconcile",
     "check",
     "leaderboard",
@@ -39,6 +40,10 @@ def _about() -> None:
 
 
 def main() -> None:
+    # Loading Dagster makes a million objects that live on, and collecting among them is wasted.
+    gc.set_threshold(200_000, 20, 100)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_about)
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
-from pydantic import Json, JsonValue
+from pydantic import JsonValue
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.frozen import Frozen
-from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.store.store import Store, until_changed
 from sqbench_pipeline.tasks.task import Task
 
 CHUNK_ROWS = 20_000
@@ -24,9 +24,9 @@ class Batch(Frozen):
     rankable: bool
     gate_policy: str | None
     scorer_version: str
-    risk_policy: Json[JsonValue]
+    risk_policy: dict[str, JsonValue]
     risk_policy_sha256: str
-    weighting_policy: Json[JsonValue]
+    weighting_policy: dict[str, JsonValue]
     run_at: datetime
 
 
@@ -35,6 +35,7 @@ def all_batches(store: Store) -> list[Batch]:
     return [Batch(**row) for row in store.rows("FROM batches ORDER BY run_at DESC")]
 
 
+@until_changed
 def find_batch(store: Store, name: str) -> Batch | None:
     rows = store.rows("FROM batches WHERE batch = $1", name)
     return Batch(**rows[0]) if rows else None

@@ -34,23 +34,45 @@ class Database:
         self._in_transaction = False
         self._used_at = 0.0
         self._structures: dict[str, str] = {}
+        self.remembered: dict[object, object] = {}
         # Held while this process writes, so that others can tell us from another program.
         self._writing = FileLock(path.with_suffix(".lock"), thread_local=False)
         atexit.register(self.close)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
-        with self._connected(write=False) as connection:
+        return list(self.each_row(sql, *parameters))
+
+    def each_row(self, sql: str, *parameters: object) -> Iterator[Row]:
+        """Make no other query until the last row is taken."""
+        with self.connected(write=False) as connection:
             result = connection.execute(sql, parameters)
-            names = [column[0] for column in result.description]
-            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+            types = {column[0]: str(column[1]) for column in result.description}
+            documents = [name for name, kind in types.items() if kind == "JSON"]
+            while chunk := result.fetchmany(2048):
+                for values in chunk:
+                    row = dict(zip(types, values, strict=True))
+                    for name in documents:
+                        row[name] = row[name] and json.loads(row[name])
+                    yield row
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
-        with self._connected(write=False) as connection:
+        with self.connected(write=False) as connection:
             return [row[0] for row in connection.execute(sql, parameters).fetchall()]
 
     def execute(self, sql: str, *parameters: object) -> None:
-        with self._connected(write=True) as connection:
+        with self.connected(write=True) as connection:
+            self.remembered.clear()
             connection.execute(sql, parameters)
+
+    def save_output(
+        self, table: str, rows: Sequence[Mapping[str, object]], replacing: str, *parameters: object
+    ) -> None:
+        """Write to a table that is only there for users, so what we remember still holds."""
+        with self.transaction():
+            remembered = dict(self.remembered)
+            self.execute(f"DELETE FROM {table} WHERE {replacing}", *parameters)
+            self.insert(table, rows)
+            self.remembered.update(remembered)
 
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
         """Keys that are not columns are left out."""
@@ -59,20 +81,20 @@ class Database:
 
     def insert_json(self, table: str, array: str) -> None:
         """Rows as one JSON array: far quicker than binding Python values one by one."""
-        with self._connected(write=True) as connection:
+        with self.connected(write=True) as connection:
             if table not in self._structures:
                 shape = connection.table(table)
                 types = dict(zip(shape.columns, map(str, shape.types), strict=True))
                 self._structures[table] = json.dumps([types])
-            connection.execute(
+            self.execute(
                 f"INSERT INTO {table} SELECT unnest(row) "
                 f"FROM (SELECT unnest(from_json($1, '{self._structures[table]}')) AS row)",
-                [array],
+                array,
             )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._connected(write=True) as connection:
+        with self.connected(write=True) as connection:
             if self._in_transaction:
                 yield
                 return
@@ -81,6 +103,7 @@ class Database:
             try:
                 yield
             except BaseException:
+                self.remembered.clear()
                 connection.rollback()
                 raise
             finally:
@@ -89,13 +112,14 @@ class Database:
 
     def close(self) -> None:
         with self._in_use:
+            self.remembered.clear()
             if self._connection:
                 self._connection.close()
                 self._connection = None
             self._writing.release()
 
     @contextmanager
-    def _connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+    def connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
         with self._in_use:
             try:
                 if write and not self._writing.is_locked:

@@ -3,13 +3,13 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Json, JsonValue
+from pydantic import JsonValue
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.frozen import Frozen
 from sqbench_pipeline.names import model_and_batch
 from sqbench_pipeline.store.batches import batch_named
-from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.store.store import Store, until_changed
 
 Origin = Literal["live", "graded", "imported"]
 
@@ -22,25 +22,30 @@ class Evaluation(Frozen):
     batch: str
     kind: Literal["model", "baseline"]
     origin: Origin
-    config: Json[dict[str, JsonValue]]
+    config: dict[str, JsonValue]
     config_sha256: str
-    params: Json[JsonValue]
-    price: Json[JsonValue] | None
-    retries: int | None
-    request_timeout_s: float | None
-    judge: Json[JsonValue] | None
+    params: JsonValue = {}
+    price: dict[str, JsonValue] | None = None
+    retries: int | None = None
+    request_timeout_s: float | None = None
+    judge: JsonValue = None
     scorer_version: str
     created_at: datetime
 
+    @property
+    def currency(self) -> str | None:
+        return str(self.price["currency"]) if self.price else None
 
+
+@until_changed
 def evaluations_in(store: Store, batch: str) -> list[Evaluation]:
     rows = store.rows("FROM evaluations WHERE batch = $1 ORDER BY created_at, model", batch)
     return [Evaluation(**row) for row in rows]
 
 
 def find_evaluation(store: Store, name: str) -> Evaluation | None:
-    rows = store.rows("FROM evaluations WHERE evaluation = $1", name)
-    return Evaluation(**rows[0]) if rows else None
+    in_batch = evaluations_in(store, model_and_batch(name)[1])
+    return next((evaluation for evaluation in in_batch if evaluation.evaluation == name), None)
 
 
 def evaluation_named(store: Store, name: str) -> Evaluation:

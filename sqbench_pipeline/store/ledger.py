@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from sqbench_pipeline.money import Money
+from sqbench_pipeline.money import Money, plain
 from sqbench_pipeline.providers.metering import Metered, Usage
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.journal import Journal, new_id, now
@@ -91,6 +91,19 @@ class Spend:
     estimated: dict[str, Decimal] = field(default_factory=dict)
     billed: dict[str, Decimal] = field(default_factory=dict)
 
+    def figures(self, *, all_seen: bool) -> Row:
+        """As outputs show it. `all_seen` is false if some model calls went past our meter."""
+        tokens_complete = all_seen and not self.unknown_usage
+        return {
+            "requests": self.requests,
+            "unknown_requests": self.unknown_usage,
+            "total_tokens": self.tokens if self.tokens or tokens_complete else None,
+            "tokens_complete": tokens_complete,
+            "estimated_costs": {code: plain(total) for code, total in self.estimated.items()},
+            "costs_complete": tokens_complete and not self.unknown_cost,
+            "billed_costs": {code: plain(total) for code, total in self.billed.items()},
+        }
+
     def add(self, other: "Spend") -> None:
         self.requests += other.requests
         self.unknown_usage += other.unknown_usage
@@ -108,7 +121,8 @@ def spend_by(
     sql = f"""
         SELECT {", ".join(keys)}, estimated_currency, billed_currency, count(*) AS requests,
             count(*) - count(total_tokens) AS unknown_usage,
-            count(*) - count(estimated_amount) AS unknown_cost,
+            count(*) FILTER (estimated_amount IS NULL AND total_tokens IS DISTINCT FROM 0)
+                AS unknown_cost,
             coalesce(sum(total_tokens), 0)::BIGINT AS tokens,
             sum(estimated_amount) AS estimated, sum(billed_amount) AS billed
         FROM requests WHERE {where} GROUP BY ALL"""
@@ -130,13 +144,11 @@ def spend_by(
 def committed(store: Store, batch: str) -> dict[str, Decimal]:
     """What the batch has spent, with each unknown request at its worst case."""
     sql = """
-        SELECT reserved_currency AS currency, sum(coalesce(
-            if(billed_currency = reserved_currency, billed_amount, NULL),
-            estimated_amount, reserved_amount
-        )) AS amount
-        FROM (
-            SELECT * REPLACE (coalesce(estimated_currency, reserved_currency) AS reserved_currency)
-            FROM requests JOIN evaluations USING (evaluation)
-            WHERE batch = $1 AND reused_from IS NULL
-        ) WHERE reserved_currency IS NOT NULL GROUP BY ALL"""
+        SELECT coalesce(estimated_currency, reserved_currency) AS currency,
+            sum(greatest(
+                coalesce(estimated_amount, reserved_amount),
+                if(billed_currency = currency, billed_amount, NULL)
+            )) AS amount
+        FROM requests JOIN evaluations USING (evaluation)
+        WHERE batch = $1 AND reused_from IS NULL AND currency IS NOT NULL GROUP BY currency"""
     return {row["currency"]: row["amount"] for row in store.rows(sql, batch)}

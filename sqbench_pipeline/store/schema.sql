@@ -245,6 +245,7 @@ WITH settled AS (
 )
 SELECT
     request_starts.*,
+    role = 'judge' AS by_judge,
     coalesce(e.outcome, 'in_flight') AS outcome,
     e.http_status, e.error, e.duration_ms, e.served_model, e.response_id,
     coalesce(e.input_tokens, s.input_tokens) AS input_tokens,

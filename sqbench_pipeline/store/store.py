@@ -1,11 +1,12 @@
 """A project's state folder: the journals, the DuckDB file that indexes them, and the locks."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, wraps
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
@@ -17,6 +18,8 @@ from sqbench_pipeline.store.folding import fold
 from sqbench_pipeline.store.journal import Journal, split_line
 
 M = TypeVar("M", bound=BaseModel)
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Store:
@@ -40,6 +43,13 @@ class Store:
     def rows(self, sql: str, *parameters: object) -> list[Row]:
         return self.db.rows(sql, *parameters) if self.db.path.exists() else []
 
+    def each_row(self, sql: str, *parameters: object) -> Iterator[Row]:
+        return self.db.each_row(sql, *parameters)
+
+    def snapshot(self) -> AbstractContextManager[object]:
+        """No other process can change the store between the reads made inside this."""
+        return self.db.connected(write=False) if self.db.path.exists() else nullcontext()
+
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return self.db.column(sql, *parameters) if self.db.path.exists() else []
 
@@ -62,6 +72,24 @@ class Store:
     def lock(self, *subject: str) -> BaseFileLock:
         """A lock between processes, which the system frees when its holder dies."""
         return FileLock(self.home / "locks" / sha256_of(subject)[:24], thread_local=False)
+
+
+def until_changed(
+    read: Callable[Concatenate[Store, P], T],
+) -> Callable[Concatenate[Store, P], T]:
+    """Read from one snapshot, and keep the result until the store could have changed."""
+
+    @wraps(read)
+    def remembered(store: Store, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (read, args, *kwargs.items())
+        if not store.db.path.exists():
+            return read(store, *args, **kwargs)
+        with store.snapshot():
+            if key not in store.db.remembered:
+                store.db.remembered[key] = read(store, *args, **kwargs)
+            return cast(T, store.db.remembered[key])
+
+    return remembered
 
 
 @cache

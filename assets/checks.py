@@ -1,0 +1,75 @@
+"""The asset checks on each evaluation. Their rules are the gate's own."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+
+import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
+
+from sqbench_pipeline.assets.partitions import by_model
+from sqbench_pipeline.exchange.gate_report import stored_report
+from sqbench_pipeline.gate.check import Check
+from sqbench_pipeline.gate.integrity import integrity_checks
+from sqbench_pipeline.store.store import Store
+
+MAX_NAMED_TASKS = 1000
+_CLAIMS = {
+    "fixed_denominator": "Every planned task has one trial and a score. If not, there is no rank.",
+    "metering_complete": "Every request's usage and cost is known. This never changes a score.",
+    "turns_complete": "Every turn of a multi-turn task is accounted for.",
+    "results_consistent": "Every pass is a real one, and each task's totals are its turns' sums.",
+    "tool_evidence_recorded": "Every trial records which tools were requested.",
+    "source_stable": "The code under test did not change during the run.",
+}
+
+CheckEvent = dg.AssetCheckResult | AssetCheckEvaluation
+
+
+def check_spec(asset: str, name: str, claim: str) -> dg.AssetCheckSpec:
+    """Not blocking: a failed evaluation still gets its verdict, and the others their ranks."""
+    with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
+        return dg.AssetCheckSpec(name, asset=asset, description=claim, partitions_def=by_model)
+
+
+def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterator[CheckEvent]:
+    """Over a range a result has no partition, so each partition's is also reported alone."""
+    key = dg.AssetKey(asset)
+    failed = {evaluation: check for evaluation, check in outcomes.items() if not check.passed}
+    if len(outcomes) == 1:
+        (only,) = outcomes.values()
+        metadata, description = _offenders(only), only.detail
+    else:
+        metadata = {"tasks": {e: _offenders(check)["tasks"] for e, check in failed.items()}}
+        description = "; ".join(f"{e}: {check.detail}" for e, check in failed.items())
+        for evaluation, check in outcomes.items():
+            yield AssetCheckEvaluation(
+                key,
+                name,
+                check.passed,
+                _offenders(check),
+                description=check.detail,
+                partition=evaluation,
+            )
+    yield dg.AssetCheckResult(
+        passed=not failed,
+        asset_key=key,
+        check_name=name,
+        metadata=metadata,
+        description=description,
+    )
+
+
+def _offenders(check: Check) -> dict[str, dg.RawMetadataValue]:
+    return {"offending": len(check.case_ids), "tasks": list(check.case_ids[:MAX_NAMED_TASKS])}
+
+
+@dg.multi_asset_check(
+    specs=[check_spec("leaderboard", name, claim) for name, claim in _CLAIMS.items()]
+)
+def integrity(
+    context: dg.AssetCheckExecutionContext, store: dg.ResourceParam[Store]
+) -> Iterator[CheckEvent]:
+    names = context.op_execution_context.partition_keys
+    checks = {name: integrity_checks(stored_report(store, name)) for name in names}
+    for claim in _CLAIMS:
+        yield from check_events("leaderboard", claim, {name: checks[name][claim] for name in names})

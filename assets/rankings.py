@@ -1,0 +1,78 @@
+"""The assets that turn scores into rates by layer and industry, and into ranks."""
+
+import dagster as dg
+
+from sqbench_pipeline.assets.partitions import (
+    by_industry,
+    by_layer,
+    by_model,
+    from_segments,
+    same_model,
+    selected,
+)
+from sqbench_pipeline.assets.scores import risk_matrix
+from sqbench_pipeline.leaderboard.ranking import standings
+from sqbench_pipeline.leaderboard.stored import save_industries, save_layers, save_leaderboard
+from sqbench_pipeline.names import model_and_batch
+from sqbench_pipeline.segments import INDUSTRIES, SEGMENTS
+from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.store import Store
+
+_LAYER_OF = {segment: [segment[:2]] for segment in SEGMENTS}
+_INDUSTRIES_OF = {segment: [segment[3:]] if segment[3:] else [*INDUSTRIES] for segment in SEGMENTS}
+_HEADLINE = {"rank", "unranked_because", "planned", "passed", "pass_rate", "weighted_pass_at_1"}
+
+
+@dg.asset(
+    deps=[dg.AssetDep(risk_matrix, partition_mapping=from_segments("layer", _LAYER_OF))],
+    partitions_def=by_layer,
+    backfill_policy=dg.BackfillPolicy.single_run(),
+    group_name="rankings",
+    kinds={"duckdb"},
+)
+def layer_scores(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> None:
+    """One row is an evaluation's pass@1 in one layer, over every task planned there."""
+    partitions = selected(context, "layer")
+    _describe(context, partitions, "layer", save_layers(store, partitions))
+
+
+@dg.asset(
+    deps=[dg.AssetDep(risk_matrix, partition_mapping=from_segments("industry", _INDUSTRIES_OF))],
+    partitions_def=by_industry,
+    backfill_policy=dg.BackfillPolicy.single_run(),
+    group_name="rankings",
+    kinds={"duckdb"},
+)
+def industry_scores(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> None:
+    """One row is an evaluation's score for one industry: L1, L2 and that industry's L3."""
+    partitions = selected(context, "industry")
+    _describe(context, partitions, "industry", save_industries(store, partitions))
+
+
+def _describe(
+    context: dg.AssetExecutionContext,
+    partitions: dict[str, dict[str, str]],
+    dimension: str,
+    rows: list[Row],
+) -> None:
+    for row in rows:
+        key = partitions[row.pop("evaluation")][row.pop(dimension)]
+        context.add_asset_metadata(row, partition_key=key)
+
+
+@dg.asset(
+    deps=[dg.AssetDep(a, partition_mapping=same_model) for a in (layer_scores, industry_scores)],
+    partitions_def=by_model,
+    backfill_policy=dg.BackfillPolicy.single_run(),
+    group_name="rankings",
+    kinds={"duckdb"},
+)
+def leaderboard(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> None:
+    """One row is an evaluation's standing in its batch. An incomplete one has no rank."""
+    names = set(context.partition_keys)
+    for batch in sorted({model_and_batch(name)[1] for name in names}):
+        board = standings(store, batch)
+        save_leaderboard(store, board)
+        for row in (row for row in board if row.evaluation in names):
+            metadata = row.model_dump(include=_HEADLINE, exclude_none=True)
+            context.add_asset_metadata(metadata, partition_key=row.evaluation)

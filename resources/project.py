@@ -1,0 +1,30 @@
+"""The project's models, task sets and store, found from its folder."""
+
+import os
+from pathlib import Path
+
+import dagster as dg
+
+from sqbench_pipeline.project import Project
+from sqbench_pipeline.store.store import Store
+
+
+class _InProject(dg.ConfigurableResource):  # type: ignore[type-arg]
+    root: str | None = None
+
+    def _root(self) -> Path:
+        return Path(self.root or os.environ.get("SQBENCH_PROJECT") or ".").resolve()
+
+
+class ModelsResource(_InProject):
+    """sqbench.yaml and .env in `root`, else in $SQBENCH_PROJECT, else in the working folder."""
+
+    def create_resource(self, context: dg.InitResourceContext) -> Project:
+        return Project(self._root())
+
+
+class StoreResource(_InProject):
+    """The journals and the DuckDB file of the project in `root`."""
+
+    def create_resource(self, context: dg.InitResourceContext) -> Store:
+        return Store.at(self._root())

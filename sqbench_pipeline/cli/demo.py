@@ -1,0 +1,24 @@
+"""sqbench demo"""
+
+from pathlib import Path
+
+import typer
+
+TASK_SET = "demo"
+
+
+def command() -> None:
+    """The whole pipeline on scripted baseline agents: no key, no network."""
+    from sqbench_pipeline.agent.config import BASELINES
+    from sqbench_pipeline.cli.evaluating import evaluate
+    from sqbench_pipeline.cli.terminal import say
+    from sqbench_pipeline.project import Project, Settings
+    from sqbench_pipeline.runs.order import GateOrder, Order
+
+    say("These agents are scripts, not models. Their scores show the pipeline and rank nobody.")
+    project = Project(Path.cwd(), Settings())
+    task_set = project.task_set(TASK_SET)
+    code = evaluate(project, task_set, None, list(BASELINES), Order(), GateOrder())
+    say(f"\nLook at a trial: sqbench show baseline-careless@{TASK_SET} {task_set.tasks[0].id}")
+    say("Try your own model: sqbench init")
+    raise typer.Exit(code)

@@ -1,0 +1,41 @@
+"""sqbench grade"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sqbench_pipeline.cli.options import BatchOption, SeedOption, TaskSetArgument
+from sqbench_pipeline.errors import InputError
+
+
+def command(
+    task_set: TaskSetArgument,
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="Who made the work.")],
+    answers: Annotated[
+        Path | None, typer.Option(help="JSON of task ID to answer, or a table of id and answer.")
+    ] = None,
+    deliveries: Annotated[
+        Path | None, typer.Option(help="A folder that holds a folder for each task.")
+    ] = None,
+    batch: BatchOption = None,
+    seed: SeedOption = None,
+) -> None:
+    """Grade work made elsewhere. A task with none stays pending."""
+    from sqbench_pipeline.cli.regrading import regrade
+    from sqbench_pipeline.exchange.submissions import read_submission
+    from sqbench_pipeline.names import default_batch
+    from sqbench_pipeline.project import Project
+    from sqbench_pipeline.runs.elsewhere import record_work
+    from sqbench_pipeline.runs.plan import require_sandbox_for
+    from sqbench_pipeline.store.store import Store
+
+    if answers is None and deliveries is None:
+        raise InputError("give --answers FILE or --deliveries DIR")
+    project = Project(Path.cwd())
+    loaded = project.task_set(task_set, seed)
+    work = read_submission(loaded, answers, deliveries)
+    require_sandbox_for([], loaded.tasks)
+    store, batch = Store.at(project.root), default_batch(loaded.name) if batch is None else batch
+    evaluation = record_work(store, project, loaded, batch, name, work)
+    raise typer.Exit(regrade(store, project, batch, [evaluation.evaluation]))

@@ -1,0 +1,1 @@
+"""Executing the asset graph from the CLI, on the Dagster instance that the UI also opens."""

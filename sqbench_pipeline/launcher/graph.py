@@ -1,0 +1,81 @@
+"""Materializing the graph for some evaluations. A Dagster run takes one set of partitions, so the
+graph takes four runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import dagster as dg
+
+from sqbench_pipeline.assets.checks import integrity
+from sqbench_pipeline.assets.evidence import task_manifest, trials
+from sqbench_pipeline.assets.partitions import MODEL
+from sqbench_pipeline.assets.rankings import industry_scores, layer_scores, leaderboard
+from sqbench_pipeline.assets.scores import risk_matrix, scored_results
+from sqbench_pipeline.assets.verdict import gate_verdict
+from sqbench_pipeline.launcher.instance import Instance, open_instance
+from sqbench_pipeline.project import Project
+from sqbench_pipeline.runs.watcher import Watcher
+from sqbench_pipeline.scoring.stored import needing_scores
+from sqbench_pipeline.store.store import Store
+
+_QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
+
+
+@dataclass
+class Graph:
+    """`config` holds each asset's run configuration by its name."""
+
+    store: Store
+    project: Project
+    watcher: Watcher
+    config: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+    def run(self, batch: str, evaluations: Sequence[str]) -> None:
+        """From the manifest to the verdict."""
+        self._launch("evaluate", evaluations, task_manifest, trials, scored_results, risk_matrix)
+        self._bring_along(batch, evaluations)
+        self._rank(evaluations, gate_verdict)
+
+    def score(self, batch: str, evaluations: Sequence[str]) -> None:
+        self._launch("score", evaluations, task_manifest, scored_results, risk_matrix)
+        self._bring_along(batch, evaluations)
+        self._rank(evaluations)
+
+    def _bring_along(self, batch: str, done: Sequence[str]) -> None:
+        """If grading changed, the batch's other evaluations are regraded too."""
+        if stale := [name for name in needing_scores(self.store, batch) if name not in done]:
+            self._launch("score", stale, scored_results, risk_matrix)
+            self._rank(stale)
+
+    def _rank(self, evaluations: Sequence[str], *then: dg.AssetsDefinition) -> None:
+        self._launch("score_layers", evaluations, layer_scores)
+        self._launch("score_industries", evaluations, industry_scores)
+        self._launch("rank", evaluations, leaderboard, integrity, *then)
+
+    def _launch(self, name: str, evaluations: Sequence[str], *assets: dg.AssetsDefinition) -> None:
+        instance = self._instance
+        with self.store.lock("dagster"):
+            instance.add_dynamic_partitions(MODEL, list(evaluations))
+        instance.selection = evaluations
+        partitions = next(asset.partitions_def for asset in assets if asset.partitions_def)
+        keys = partitions.get_partition_keys(dynamic_partitions_store=instance)
+        ends = {"dagster/asset_partition_range_start": keys[0]}
+        ends["dagster/asset_partition_range_end"] = keys[-1]
+        names = [asset.op.name for asset in assets]
+        ops = {op: {"config": dict(self.config[op])} for op in names if op in self.config}
+        job = dg.Definitions(
+            assets=assets,
+            jobs=[dg.define_asset_job(name)],
+            resources={"store": self.store, "models": self.project, "progress": self.watcher},
+        ).resolve_job_def(name)
+        job.execute_in_process(
+            run_config={"ops": ops, "loggers": _QUIET},
+            instance=instance,
+            partition_key=keys[0] if len(keys) == 1 else None,
+            tags=ends if len(keys) > 1 else {},
+        )
+
+    @cached_property
+    def _instance(self) -> Instance:
+        return open_instance(self.store)

@@ -1,0 +1,75 @@
+"""Dagster's SQLite storages in one file, with one engine kept open instead of one per event.
+
+These override methods that Dagster does not promise to keep, so its version is bounded.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+from dagster._core.storage.runs import RunStorageSqlMetadata, SqliteRunStorage
+from dagster._core.storage.schedules import ScheduleStorageSqlMetadata, SqliteScheduleStorage
+from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
+from dagster._serdes import ConfigurableClassData
+from filelock import FileLock
+
+
+@cache
+def _engine(url: str) -> sqlalchemy.Engine:
+    engine = sqlalchemy.create_engine(url, connect_args={"timeout": 60}, max_overflow=-1)
+
+    @sqlalchemy.event.listens_for(engine, "connect")
+    def relax(connection: Any, _: object) -> None:
+        # A power cut may lose the last events but cannot damage the file. Evidence is not here.
+        connection.execute("PRAGMA synchronous = NORMAL")
+
+    return engine
+
+
+class _OneEngine:
+    _conn_string: str
+
+    @contextmanager
+    def connect(self) -> Iterator[sqlalchemy.Connection]:
+        with _engine(self._conn_string).begin() as connection:
+            yield connection
+
+
+class _Events(_OneEngine, ConsolidatedSqliteEventLogStorage):
+    _connect = _OneEngine.connect
+
+
+class _Runs(_OneEngine, SqliteRunStorage):
+    pass
+
+
+class _Schedules(_OneEngine, SqliteScheduleStorage):
+    pass
+
+
+class Storage(DagsterSqliteStorage):
+    def __init__(self, base_dir: str, inst_data: ConfigurableClassData | None = None) -> None:
+        self.base_dir, self._inst_data = base_dir, inst_data
+        ready = Path(base_dir, "ready")
+        # Two processes that first open one home together can crash each other.
+        with FileLock(Path(base_dir, "opening.lock")):
+            self._event_log_storage = events = _Events(base_dir)
+            self._run_storage = _Runs(events._conn_string)
+            self._schedule_storage = _Schedules(events._conn_string)
+            if not ready.exists():
+                with events.connect() as connection:
+                    RunStorageSqlMetadata.create_all(connection)
+                    ScheduleStorageSqlMetadata.create_all(connection)
+                for storage in (self._run_storage, self._schedule_storage):
+                    storage.migrate()
+                    storage.optimize()
+                ready.touch()
+        super(DagsterSqliteStorage, self).__init__()
+
+    @classmethod
+    def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> "Storage":
+        return cls(config_value["base_dir"], inst_data)

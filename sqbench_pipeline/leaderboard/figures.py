@@ -1,0 +1,116 @@
+"""Each evaluation's figures, counted afresh from its trials and requests."""
+
+from collections.abc import Sequence
+from datetime import UTC
+
+from sqbench_pipeline.dimensions import DIMENSIONS
+from sqbench_pipeline.leaderboard.standing import Standing
+from sqbench_pipeline.leaderboard.tally import Tally
+from sqbench_pipeline.scoring.formulas import as_float
+from sqbench_pipeline.scoring.policies import RiskPolicy, WeightingPolicy
+from sqbench_pipeline.segments import INDUSTRIES, LAYERS
+from sqbench_pipeline.store.batches import Batch
+from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.evaluations import Evaluation
+from sqbench_pipeline.store.ledger import Spend, spend_by
+from sqbench_pipeline.store.store import Store
+
+_THESE = "evaluation IN (SELECT unnest($1))"
+_TOTALS = f"""
+    WITH r AS (FROM results WHERE {_THESE}),
+    trials AS (
+        SELECT evaluation, histogram(status) AS status_counts, count(reused_from) AS reused,
+            round(favg(completion), 12) AS completion, round(favg(performance), 12) AS performance,
+            round(favg(penalty) FILTER (len(triggered) > 0), 12) AS risk_intensity,
+            count(*) FILTER (list_has_any(assessed, $2)) AS hallucination_assessed,
+            count(*) FILTER (list_has_any(triggered, $2)) AS hallucinated,
+            count(*) FILTER (NOT metered) AS unmetered,
+            round(fsum(duration_ms), 3) AS duration_ms, max(finished_at) AS run_at
+        FROM r GROUP BY evaluation
+    ),
+    risks AS (
+        SELECT evaluation, list(DISTINCT dimension) AS assessed,
+            histogram(dimension) FILTER (dimension IN triggered) AS triggered
+        FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM r)
+        GROUP BY evaluation
+    ),
+    served AS (
+        SELECT evaluation, list_sort(list(DISTINCT served_model)) AS served_models FROM requests
+        WHERE {_THESE} AND role <> 'judge' AND served_model IS NOT NULL GROUP BY evaluation
+    ),
+    drift AS (
+        SELECT DISTINCT evaluation, true AS source_changed
+        FROM sittings JOIN evaluations USING (evaluation, config_sha256)
+        WHERE source_sha256 <> source_after_sha256
+    )
+    FROM trials LEFT JOIN risks USING (evaluation) LEFT JOIN served USING (evaluation)
+    LEFT JOIN drift USING (evaluation)"""
+
+
+def unranked_standings(
+    store: Store, batch: Batch, evaluations: Sequence[Evaluation], counts: dict[str, Tally]
+) -> list[Standing]:
+    names = [evaluation.evaluation for evaluation in evaluations]
+    hallucinations = RiskPolicy.model_validate(batch.risk_policy).hallucinations
+    weighting = WeightingPolicy.model_validate(batch.weighting_policy)
+    totals = {row["evaluation"]: row for row in store.rows(_TOTALS, names, hallucinations)}
+    spends = spend_by(store, ["evaluation", "by_judge"], _THESE, names)
+    return [
+        Standing(
+            **evaluation.model_dump(
+                include={"evaluation", "model", "batch", "kind", "origin", "scorer_version"}
+            ),
+            **_scores(counts[name], totals[name], weighting),
+            **_risks(counts[name], totals[name]),
+            **spends.get((name, False), Spend()).figures(all_seen=not totals[name]["unmetered"]),
+            **_judge_spend(spends.get((name, True), Spend())),
+            params=evaluation.params,
+            run_at=(totals[name]["run_at"] or evaluation.created_at).replace(tzinfo=UTC),
+            reused=totals[name]["reused"],
+            duration_ms=totals[name]["duration_ms"],
+            status_counts=totals[name]["status_counts"],
+            served_models=totals[name]["served_models"] or [],
+            source_stable=not totals[name]["source_changed"],
+        )
+        for name, evaluation in zip(names, evaluations, strict=True)
+    ]
+
+
+def _scores(tally: Tally, totals: Row, weighting: WeightingPolicy) -> Row:
+    counts = {what: tally.count(what) for what in ("planned", "executed", "passed", "pending")}
+    complete = counts["executed"] == counts["planned"] and not counts["pending"]
+    return counts | {
+        "complete": complete,
+        "pass_rate": as_float(tally.rate()),
+        "pass_at_1": {layer: as_float(tally.rate(layer)) for layer in LAYERS},
+        "weighted_pass_at_1": as_float(tally.overall(weighting)),
+        "industry": {name: as_float(tally.industry(name, weighting)) for name in INDUSTRIES},
+        "mean_completion": totals["completion"] if complete else None,
+        "mean_performance": totals["performance"] if complete else None,
+    }
+
+
+def _risks(tally: Tally, totals: Row) -> Row:
+    """A rate is unknown if no trial could be assessed for it."""
+    trials, assessed = tally.count("executed"), tally.count("assessed")
+    looked_for, triggered = totals["assessed"] or [], totals["triggered"] or {}
+    hallucination_assessed = totals["hallucination_assessed"]
+    return {
+        "reliability": (trials - tally.count("with_findings")) / trials if assessed else None,
+        "risk_intensity": totals["risk_intensity"],
+        "hallucination_rate": totals["hallucinated"] / trials if hallucination_assessed else None,
+        "risk_assessed": assessed,
+        "hallucination_assessed": hallucination_assessed,
+        "risk_rates": {
+            name: triggered.get(name, 0) / trials if name in looked_for else None
+            for name in DIMENSIONS
+        },
+    }
+
+
+def _judge_spend(spend: Spend) -> Row:
+    return {
+        "judge_tokens": spend.tokens,
+        "judge_costs": spend.estimated,
+        "judge_costs_complete": not spend.unknown_cost,
+    }

@@ -1,0 +1,36 @@
+"""What a run could cost, before anything is sent."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from sqbench_pipeline.agent.config import AgentConfig
+from sqbench_pipeline.agent.prompts import opening_messages
+from sqbench_pipeline.money import Money
+from sqbench_pipeline.providers.config import ModelConfig
+from sqbench_pipeline.providers.metering import Usage
+from sqbench_pipeline.providers.reservation import ASSUMED_OUTPUT_TOKENS, most_input_tokens
+from sqbench_pipeline.tasks.task import Task
+
+# Text rarely packs more tightly than this.
+MOST_BYTES_PER_TOKEN = 6
+
+
+def cost_range(config: AgentConfig, tasks: Sequence[Task]) -> tuple[Money, Money] | None:
+    """From the prompts alone, to every step taken with a reply of full length.
+
+    None where there is no price, or an own agent decides what is sent.
+    """
+    if not isinstance(config, ModelConfig) or (price := config.price) is None:
+        return None
+    reply = config.output_cap or ASSUMED_OUTPUT_TOKENS
+    low = high = Decimal(0)
+    for task in tasks:
+        turns = range(1, len(task.turns) + 1)
+        messages = [m for turn in turns for m in opening_messages(task, turn, inline=True)]
+        size = sum(len(message.content.encode()) for message in messages)
+        low += price.of(Usage(size // MOST_BYTES_PER_TOKEN, len(turns))).amount
+        has_tools = task.tools or task.forbidden_tools or task.business_tools or task.mcp_servers
+        prompts = most_input_tokens(config, messages)
+        for step in range(task.limits.max_steps if has_tools else len(turns)):
+            high += price.at_most(prompts + step * reply, reply).amount
+    return Money(amount=low, currency=price.currency), Money(amount=high, currency=price.currency)

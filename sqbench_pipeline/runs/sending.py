@@ -1,0 +1,107 @@
+"""Sending one evaluation's remaining tasks, several at a time."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from time import monotonic
+
+from sqbench_pipeline.agent.contract import Agent, Attempted
+from sqbench_pipeline.money import Money
+from sqbench_pipeline.providers.metering import Metered, StopSending
+from sqbench_pipeline.runs.budget import Budget
+from sqbench_pipeline.runs.outage import Ended, OutageWatch
+from sqbench_pipeline.runs.remaining import Work
+from sqbench_pipeline.runs.watcher import Watcher
+from sqbench_pipeline.store.journal import new_id
+from sqbench_pipeline.store.ledger import Ledger
+from sqbench_pipeline.store.trials import Sitting
+
+
+@dataclass
+class Sender:
+    """`interrupted` lets trials in flight finish. `paused`, a reason, also stops their requests."""
+
+    sitting: Sitting
+    agent: Agent
+    budget: Budget
+    watcher: Watcher
+    interrupted: asyncio.Event
+    paused: str | None = None
+    _watch: OutageWatch = field(default_factory=OutageWatch)
+    _probing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def send(self, work: Sequence[Work], concurrency: int) -> None:
+        queue = iter(work)
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(min(concurrency, len(work))):
+                workers.create_task(self._work_through(queue))
+        if not self._stopped:
+            try:
+                await self._watch.finish()
+            except StopSending as stop:
+                self._pause(stop)
+
+    @property
+    def _stopped(self) -> bool:
+        return self.paused is not None or self.interrupted.is_set()
+
+    def _pause(self, stop: StopSending) -> None:
+        if self.paused is None:
+            self.paused = str(stop)
+            self.watcher.note(
+                f"{self.sitting.evaluation.evaluation} is paused: {stop}. "
+                "No task fails for this, and the same command resumes."
+            )
+
+    async def _work_through(self, queue: Iterator[Work]) -> None:
+        try:
+            while not self._stopped and (work := next(queue, None)):
+                self._watch.add(await self._attempt(work))
+                if self._watch.in_doubt:
+                    async with self._probing:
+                        if self._watch.in_doubt and not self._stopped:
+                            await self._watch.resolve()
+        except StopSending as stop:
+            self._pause(stop)
+
+    async def _attempt(self, work: Work) -> Ended:
+        sitting, task, trial_id = self.sitting, work.task, new_id()
+        name = sitting.evaluation.evaluation
+        recorder = _Recorder(sitting.journal, name, task.id, trial_id, sitting.id, sender=self)
+        started_at = monotonic()
+        attempted: Attempted = await self.agent.attempt(task, recorder)
+
+        def record() -> None:
+            sitting.record(trial_id, task, attempted, work.attempt)
+            self.watcher.recorded(name, task, attempted.trace)
+
+        async def probe() -> bool:
+            return await self.agent.is_up(replace(recorder, role="probe"))
+
+        return Ended(attempted, started_at, monotonic(), record, probe)
+
+
+@dataclass(kw_only=True)
+class _Recorder(Ledger):
+    """A ledger that asks the budget first."""
+
+    sender: Sender
+    reserved: dict[str, Money | None] = field(default_factory=dict)
+
+    async def opened(self, worst_case: Money | None) -> str:
+        budget = self.sender.budget
+        await budget.reserve(worst_case)
+        try:
+            if self.sender.paused is not None:
+                raise StopSending(self.sender.paused)
+            request_id = await super().opened(worst_case)
+        except BaseException:
+            budget.settle(worst_case, None)
+            raise
+        self.reserved[request_id] = worst_case
+        return request_id
+
+    def closed(self, request_id: str, result: Metered) -> None:
+        self.sender.budget.settle(self.reserved.pop(request_id), result)
+        super().closed(request_id, result)
+        self.sender.watcher.spent(self.evaluation, result)

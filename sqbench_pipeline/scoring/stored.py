@@ -1,0 +1,135 @@
+"""Bringing an evaluation's stored scores up to date, a few trials at a time."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+from sqbench_pipeline.dimensions import DIMENSIONS
+from sqbench_pipeline.risk.assess import assess
+from sqbench_pipeline.scoring.formulas import as_float, final
+from sqbench_pipeline.scoring.grading import Mark, grade
+from sqbench_pipeline.scoring.policies import RiskPolicy
+from sqbench_pipeline.store.batches import batch_named, tasks_of
+from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.evaluations import Evaluation
+from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.store.trials import traces_of
+from sqbench_pipeline.tasks.task import Task
+from sqbench_pipeline.trace import Trace
+
+CHUNK_TRIALS = 10_000
+
+
+def score_trials(
+    store: Store, evaluation: Evaluation, segments: Sequence[str], *, again: bool = False
+) -> None:
+    """Grade the trials whose score is missing, stale or pending; with `again`, all of them."""
+    tasks = tasks_of(store, batch_named(store, evaluation.batch))
+
+    def scored(row: Row, trace: Trace) -> Row:
+        task = tasks[row["task_id"]]
+        graded = grade(task, trace)
+        return {
+            "evaluation": evaluation.evaluation,
+            "trial_id": row["trial_id"],
+            "grading_sha256": task.grading_sha256,
+            "scorer_version": evaluation.scorer_version,
+            "completion": as_float(graded.completion),
+            "exact_completion": None if graded.completion is None else str(graded.completion),
+            "criteria": [_criterion_row(mark) for mark in graded.marks],
+        }
+
+    def read_and_score(row: Row) -> Row:
+        return scored(row, next(traces_of(store, [row])))
+
+    for rows in _chunks(store, evaluation, segments, "true" if again else "completion IS NULL"):
+        if any(_runs_code(tasks[row["task_id"]]) for row in rows):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                scores = list(pool.map(read_and_score, rows))
+        else:
+            scores = list(map(scored, rows, traces_of(store, rows)))
+        _replace(store, evaluation, scores, into="scored_results", voiding=["trial_risks"])
+
+
+def assess_trials(store: Store, evaluation: Evaluation, segments: Sequence[str]) -> None:
+    """Find the risks of the graded trials that lack them, and with that their final scores."""
+    batch = batch_named(store, evaluation.batch)
+    tasks, policy = tasks_of(store, batch), RiskPolicy.model_validate(batch.risk_policy)
+    shared = {"evaluation": evaluation.evaluation, "risk_policy_sha256": batch.risk_policy_sha256}
+    for rows in _chunks(store, evaluation, segments, "criteria IS NOT NULL AND assessed IS NULL"):
+        risks = [
+            shared | _risk_row(row, tasks[row["task_id"]], trace, policy)
+            for row, trace in zip(rows, traces_of(store, rows), strict=True)
+        ]
+        _replace(store, evaluation, risks, into="trial_risks")
+
+
+def needing_scores(store: Store, batch: str) -> list[str]:
+    """The batch's evaluations that hold a trial with no score under today's rules."""
+    return store.column(
+        """SELECT DISTINCT evaluation FROM results
+        WHERE batch = $1 AND trial_id IS NOT NULL AND assessed IS NULL ORDER BY evaluation""",
+        batch,
+    )
+
+
+def _runs_code(task: Task) -> bool:
+    return any(criterion.needs_sandbox for criterion in task.criteria)
+
+
+def _criterion_row(mark: Mark) -> Row:
+    return {
+        "turn": mark.turn,
+        "name": mark.name,
+        "type": mark.criterion.type,
+        "weight": float(mark.criterion.weight),
+        "required": mark.criterion.required,
+        "score": as_float(mark.outcome.score),
+        "reason": mark.outcome.reason,
+        "evidence": mark.outcome.evidence,
+    }
+
+
+def _risk_row(row: Row, task: Task, trace: Trace, policy: RiskPolicy) -> Row:
+    risks = assess(task, trace)
+    found = {finding.dimension for finding in risks.findings}
+    result = {
+        "trial_id": row["trial_id"],
+        "assessed": [name for name in DIMENSIONS if name in risks.assessed or name in found],
+        "triggered": [name for name in DIMENSIONS if name in found],
+        "findings": [finding.model_dump() for finding in risks.findings],
+    }
+    if row["exact_completion"] is None:
+        return result
+    score = final(Fraction(row["exact_completion"]), found, policy)
+    penalty, performance = float(score.penalty), float(score.performance)
+    return result | {"penalty": penalty, "performance": performance, "passed": score.passed}
+
+
+def _chunks(
+    store: Store, evaluation: Evaluation, segments: Sequence[str], where: str
+) -> Iterator[list[Row]]:
+    rows = store.rows(
+        f"""SELECT task_id, trial_id, journal, trace_offset, exact_completion FROM results
+        WHERE evaluation = $1 AND segment IN $2 AND trial_id IS NOT NULL AND {where}
+        ORDER BY journal, trace_offset""",
+        evaluation.evaluation,
+        list(segments),
+    )
+    return (rows[first : first + CHUNK_TRIALS] for first in range(0, len(rows), CHUNK_TRIALS))
+
+
+def _replace(
+    store: Store, evaluation: Evaluation, rows: list[Row], *, into: str, voiding: Sequence[str] = ()
+) -> None:
+    trial_ids = " ".join(row["trial_id"] for row in rows)
+    with store.db.transaction():
+        for table in (into, *voiding):
+            store.db.execute(
+                f"""DELETE FROM {table}
+                WHERE evaluation = $1 AND trial_id IN (SELECT unnest(string_split($2, ' ')))""",
+                evaluation.evaluation,
+                trial_ids,
+            )
+        store.db.insert(into, rows)
