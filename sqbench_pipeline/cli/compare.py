@@ -27,8 +27,8 @@ def command(
     from sqbench_pipeline.gate.comparison import MEANING, compare
     from sqbench_pipeline.gate.output import check_rows
 
-    if len(set(references)) < 2:
-        raise InputError("name at least two different reports to compare")
+    if len(references) < 2:
+        raise InputError("name at least two reports to compare")
     comparison = compare({name: report_of(name) for name in references}, strict=strict)
     if form == "json":
         print(json.dumps(comparison.as_json(), indent=2))

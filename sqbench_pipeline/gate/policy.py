@@ -16,7 +16,7 @@ from sqbench_pipeline.frozen import Frozen
 from sqbench_pipeline.gate.check import Check, Fault, among, when
 from sqbench_pipeline.gate.integrity import evidence_checks
 from sqbench_pipeline.gate.report import Report
-from sqbench_pipeline.gate.rows import Count, DecimalText, Name, Rate
+from sqbench_pipeline.gate.rows import Count, CurrencyCode, DecimalText, Name, Rate
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.segments import Industry, Layer
 from sqbench_pipeline.wording import some
@@ -31,7 +31,6 @@ def _unique(names: tuple[str, ...]) -> tuple[str, ...]:
 _Names = Annotated[tuple[Name, ...], AfterValidator(_unique)]
 _Positive = Annotated[int, Field(strict=True, gt=0)]
 _Sha256 = Annotated[StrictStr, Field(pattern=r"^[0-9a-f]{64}$")]
-_CurrencyCode = Annotated[StrictStr, Field(pattern=r"^[A-Z]{3}$")]
 
 
 class _SharedFields(Frozen):
@@ -46,7 +45,7 @@ class _SharedFields(Frozen):
     forbidden_tools: _Names = ()
     max_p95_duration_ms: Annotated[float, Field(strict=True, gt=0)] | None = None
     max_total_tokens: _Positive | None = None
-    cost_limits: dict[_CurrencyCode, DecimalText] = {}
+    cost_limits: dict[CurrencyCode, DecimalText] = {}
 
 
 class Policy(_SharedFields):

@@ -9,14 +9,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    ConfigDict,
-    Field,
-    StrictBool,
-    StrictStr,
-    with_config,
-)
+from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictStr, with_config
 
 # Wide enough that no sum of accepted amounts is ever rounded.
 EXACT = Context(prec=2500)
@@ -28,12 +21,19 @@ _OPEN = ConfigDict(extra="ignore")
 
 def _decimal_text(text: str) -> str:
     if not _DECIMAL.fullmatch(text):
-        raise ValueError('expected an amount of zero or more as a decimal string, such as "0.05"')
+        raise ValueError('should be an amount of zero or more as a decimal string, such as "0.05"')
+    return text
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("should not be blank")
     return text
 
 
 DecimalText = Annotated[StrictStr, AfterValidator(_decimal_text)]
-Name = Annotated[StrictStr, Field(pattern=r"\S")]
+Name = Annotated[StrictStr, AfterValidator(_not_blank)]
+CurrencyCode = Annotated[StrictStr, Field(pattern=r"^[A-Z]{3}$")]
 Count = Annotated[int, Field(strict=True, ge=0)]
 Quantity = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
 Rate = Annotated[float, Field(strict=True, ge=0, le=1, allow_inf_nan=False)]
@@ -42,7 +42,7 @@ Rate = Annotated[float, Field(strict=True, ge=0, le=1, allow_inf_nan=False)]
 @with_config(_OPEN)
 @dataclass(frozen=True, slots=True)
 class Billing:
-    currency: Name
+    currency: CurrencyCode
     estimated_amount: DecimalText | None
     complete: StrictBool
 

@@ -35,7 +35,7 @@ def test_a_blank_plan_holds_no_requests(project):
     for name in ("record-template.json", "record-template.csv"):
         attempts, notes = read_attempts([paths[name]], paths["config-template.json"])
         assert analyze(attempts)["configs"] == []
-        assert notes == ["left out 120 placeholder rows: they are not requests"]
+        assert notes == ["left out 120 placeholders"]
     with pytest.raises(InputError, match="--configs"):
         read_attempts([paths["record-template.csv"]], None)
 
@@ -82,9 +82,13 @@ def test_csv_gives_back_the_same_records_and_runs_no_formula(project):
 
 
 def test_an_ambiguous_number_in_a_table_is_not_guessed(project):
-    table = project.write("a.csv", HEADER + '1,d,s,x,completed,TRUE,"1,250",\n')
+    configs = project.write("c.json", {"configs": [config()]})
+    table = project.write("a.csv", HEADER + '1,d,s,x,Completed,TRUE,"1,250.5",$０.02\n')
+    [typed] = read_attempts([table], configs)[0].records
+    assert (typed.passed, typed.elapsed_ms, str(typed.billed_usd)) == (True, 1250.5, "0.02")
+    project.write("a.csv", HEADER + '1,d,s,x,completed,TRUE,"1,250",\n')
     with pytest.raises(InputError, match="elapsedMs: '1,250'"):
-        read_attempts([table], project.write("c.json", {"configs": [config()]}))
+        read_attempts([table], configs)
 
 
 def test_cost_per_attempt_is_apart_from_cost_per_passed_task(project):

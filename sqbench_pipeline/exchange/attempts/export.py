@@ -12,6 +12,7 @@ from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation, evaluation_named
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.task import Task
+from sqbench_pipeline.wording import counted
 
 # A trial is decided by its last request. Probes and the judge's requests are no attempts at a task.
 _REQUESTS = """
@@ -60,9 +61,9 @@ def _attempts(store: Store, named: str | Evaluation) -> tuple[Attempts, str]:
         "replies that await review": len(requests) - len(kept),
         "charges not in USD": sum(row["billed_currency"] not in (None, "USD") for row in kept),
     }
-    listed = ", ".join(f"{count:,} {what}" for what, count in left_out.items() if count)
+    listed = ", ".join(f"{what} ({count:,})" for what, count in left_out.items() if count)
     records = [Record.model_validate(whose | _record(row)) for row in kept]
-    note = f"{len(records):,} requests; left out: {listed or 'nothing'}"
+    note = f"{counted(len(records), 'request')}; left out: {listed or 'nothing'}"
     return Attempts([_config(evaluation)], records), note
 
 

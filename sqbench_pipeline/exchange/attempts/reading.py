@@ -1,6 +1,7 @@
 """Attempt records from a user's JSON, CSV or xlsx files, checked in full."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ from sqbench_pipeline.files.documents import read_document
 from sqbench_pipeline.files.grids import Unreadable, header_key
 from sqbench_pipeline.files.tables import read_table
 from sqbench_pipeline.files.validation import did_you_mean, validated
+from sqbench_pipeline.wording import counted
 
 MAX_CONFIGS = 200
 
@@ -27,7 +29,8 @@ _FIELDS = {header_key(name): name for name in (*COLUMNS, "submitted")}
 _CONTENT = {"prompt", "answer", "response", "messages", "content", "expected", "apikey"}
 _DOCUMENTS = (".json", ".yaml", ".yml")
 _FLAGS = {"true": True, "false": False, "1": True, "0": False, "是": True, "否": False}
-_NUMBER = re.compile(r"\d+(\.\d*)?([eE][+-]?\d{1,2})?|\.\d+", re.ASCII)
+# A comma is read as grouping only before a decimal point: 1,250 may be 1.25.
+_NUMBER = re.compile(r"\d+(\.\d*)?(e[+-]?\d{1,2})?|\.\d+|\d{1,3}(,\d{3})+\.\d+", re.ASCII)
 
 _Rows = Iterator[tuple[str, Any]]
 
@@ -51,7 +54,7 @@ def read_attempts(paths: Sequence[Path], configs: Path | None) -> tuple[Attempts
     requests = [record for record in found.records.values() if not record.placeholder]
     notes = []
     if placeholders := len(found.records) - len(requests):
-        notes.append(f"left out {placeholders:,} placeholder rows: they are not requests")
+        notes.append(f"left out {counted(placeholders, 'placeholder')}")
     if found.ignored:
         notes.append(f"left out the fields {', '.join(sorted(found.ignored))}")
     return Attempts(list(found.configs.values()), requests), notes
@@ -137,15 +140,20 @@ def _value(name: str, cell: str) -> object:
     if isinstance(cell, Unreadable) and name in _FIELDS.values():
         raise ValueError(cell.cause)
     text = cell.strip()
-    if name in ("passed", "submitted", "elapsedMs", "billedUsd") and text.lower() in ("", "null"):
+    if name not in ("status", "passed", "submitted", "elapsedMs", "billedUsd"):
+        # Our own CSV puts an apostrophe before an ID that a spreadsheet would run.
+        return text[1:] if inert_cell(text[1:]) == text else text
+    word = unicodedata.normalize("NFKC", text).lower()
+    if word in ("", "null"):
         return None
-    if name in ("passed", "submitted"):
-        return _FLAGS.get(text.lower(), text)
-    if name in ("elapsedMs", "billedUsd"):
-        if not _NUMBER.fullmatch(text):
-            raise ValueError(f"{text[:40]!r} should be a plain number such as 1250.5, or blank")
-        return float(text) if name == "elapsedMs" else text
-    if name == "status":
-        return text.lower()
-    # Our own CSV puts an apostrophe before an ID that a spreadsheet would run.
-    return text[1:] if inert_cell(text[1:]) == text else text
+    if name == "elapsedMs":
+        return float(_number(word.removesuffix("ms")))
+    if name == "billedUsd":
+        return _number(word.removeprefix("$"))
+    return _FLAGS.get(word, word)
+
+
+def _number(text: str) -> str:
+    if not _NUMBER.fullmatch(text := text.strip()):
+        raise ValueError(f"{text[:40]!r} should be a plain number such as 1250.5, or blank")
+    return text.replace(",", "")
