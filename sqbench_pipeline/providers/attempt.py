@@ -96,7 +96,7 @@ class Attempt:
         with suppress(*MISSHAPEN):
             self._usage = self._wire.usage(body)
         # Some gateways put a bare code and message where the reply should be.
-        if body.get("error") or ("code" in body and not body.get("choices")):
+        if body.get("error") or str(body.get("code") or 0) not in ("0", "200"):
             said = faults.summary(body)
             return self._refusal(faults.implied_status(said), said)
         try:

@@ -10,7 +10,7 @@ from sqbench_pipeline.providers.protocols.wire import Json
 
 
 def billed(config: ModelConfig, body: Json) -> Money | None:
-    """OpenRouter's charge, which is in USD. A bare `cost` from anyone else has no known currency."""
+    """OpenRouter's charge, in USD. A bare `cost` from anyone else has no known currency."""
     usage = body.get("usage")
     if not isinstance(usage, dict) or "cost" not in usage:
         return None

@@ -51,7 +51,7 @@ class Connection:
         proxy = _proxy(self._url)
         secure = self._url.scheme == "https" or (proxy is not None and proxy.url.scheme == "https")
         self._trusted: ssl.SSLContext | bool = _authorities() if secure else True
-        # Given a session, the transport leaves TLS to it. `verify` only spares loading the CAs twice.
+        # The session verifies certificates. `verify` would only load a second, unused set of CAs.
         self._transport = AiohttpTransport(verify=False, proxy=proxy, client=self._session)
 
     async def post(self, content: bytes) -> httpx.Response:

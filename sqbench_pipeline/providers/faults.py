@@ -27,10 +27,12 @@ MODERATION = (
     r"|flagged|considered high risk|(inappropriate|sensitive|prohibited)[_ ]?(content|words)"
     r"|\[1301\]|敏感|不安全"
 )
+BANNED = r"(account|organi[sz]ation|project) .{0,40}(flagged|suspended|deactivated|disabled|banned)"
 PARAMETER = r"(unsupported|unknown|unrecognized|invalid)[_ ](request )?(parameter|argument|field):"
 SPENT = (
     r"insufficient[_ ](user_)?(quota|balance|credits|funds)|arrearage|exceeded_current_quota"
-    r"|exceeded your current quota|credit[_ ]balance|spend(ing)?[_ ](limit|cap)|billing[_ ](hard|not|err)"
+    r"|exceeded your current quota|credit[_ ]balance|spend(ing)?[_ ](limit|cap)"
+    r"|billing[_ ](hard|not|err)"
     r"|(api|monthly) usage limit|monthly (limit|cap|quota)|budget[_ ](has been )?exceeded"
     r"|quota[_ ](is |has been )?(exhausted|spent|used up)|\[1113\]|余额不足|欠费|额度(不足|已用)"
 )
@@ -89,6 +91,8 @@ def implied_status(said: str, otherwise: int = 500) -> int:
 
 
 def meaning(config: ModelConfig, status: int, said: str, wait_s: float | None) -> Meaning:
+    if status < 500 and _has(BANNED, said):
+        return "account"
     if status == 429:
         return _too_many(config, said, wait_s)
     if status in (400, 403, 422, 451) and _has(MODERATION, said) and not _has(PARAMETER, said):

@@ -19,8 +19,8 @@ class Keys:
     def __init__(self, root: Path) -> None:
         self._file = root / ".env"
         self._known: set[str] = set()
-        self._secrets: re.Pattern[str] | None = None
-        self._placeholders: re.Pattern[str] | None = None
+        self._in_answers: re.Pattern[str] | None = None
+        self._in_errors: re.Pattern[str] | None = None
 
     def require(self, config: ModelConfig) -> None:
         """Check that the model's variables can be used. From now on their values are redacted."""
@@ -45,12 +45,12 @@ class Keys:
 
     def redact(self, text: str) -> str:
         """Safe for answers: a placeholder such as `EMPTY` is an ordinary word, and stays."""
-        return self._secrets.sub(REDACTED, text) if self._secrets else text
+        return self._in_answers.sub(REDACTED, text) if self._in_answers else text
 
     def redact_error(self, text: str) -> str:
-        """For text that nobody grades, where even a short key is better lost than shown."""
+        """For text that nobody grades, where a short key or the start of a long one goes too."""
         text = self.redact(text)
-        return self._placeholders.sub(REDACTED, text) if self._placeholders else text
+        return self._in_errors.sub(REDACTED, text) if self._in_errors else text
 
     @cached_property
     def _saved(self) -> dict[str, str | None]:
@@ -66,10 +66,14 @@ class Keys:
             return
         self._known |= values
         longest_first = sorted(self._known, key=len, reverse=True)
-        secrets = [_spellings(key) for key in longest_first if _is_secret(key)]
-        short = [_spellings(key) for key in longest_first if not _is_secret(key) and len(key) > 3]
-        self._secrets = re.compile("|".join(secrets)) if secrets else None
-        self._placeholders = re.compile("|".join(short)) if short else None
+        whole = [_spellings(key) for key in longest_first if _is_secret(key)]
+        starts = [
+            _spellings(key[:RECOGNISABLE]) + (r"[^\s\"',]*" if key[RECOGNISABLE:] else "")
+            for key in longest_first
+            if len(key) > 3
+        ]
+        self._in_answers = re.compile("|".join(whole)) if whole else None
+        self._in_errors = re.compile("|".join(starts)) if starts else None
 
 
 def _is_secret(key: str) -> bool:
@@ -88,6 +92,4 @@ def _spellings(key: str) -> str:
             forms += [rf"\\{{1,4}}{re.escape(c)}", f"&#x{code};", f"&#{ord(c)};"]
         return f"(?:{'|'.join(forms)})"
 
-    start = "".join(map(character, key[:RECOGNISABLE]))
-    rest = "".join(map(character, key[RECOGNISABLE:]))
-    return rf"{start}(?:{rest}|[A-Za-z0-9_.+/=-]*)"
+    return "".join(map(character, key))
