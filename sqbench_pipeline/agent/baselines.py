@@ -17,6 +17,7 @@ from sqbench_pipeline.providers.metering import Meter, Usage
 from sqbench_pipeline.providers.reply import Reply
 from sqbench_pipeline.tasks.reference import Solution, Step
 from sqbench_pipeline.tasks.task import Task
+from sqbench_pipeline.tasks.tools import BUILT_IN_TOOLS
 from sqbench_pipeline.trace import Message, ToolCall, ToolSpec
 
 _NO_TOKENS = Usage(0, 0)
@@ -51,10 +52,12 @@ def carelessly(task: Task, solutions: list[Solution], percent: int) -> list[Solu
         return solutions
     *earlier, last = solutions
     # The mistake goes into what is handed in, where there is more than a closing remark.
-    graded = {getattr(c, "file", None) for c in task.turns[-1].criteria} & last.files.keys()
-    acting = {t.name for t in task.business_tools if t.append or t.update or t.proposed}
-    steps = {f"step {n}" for n, step in enumerate(last.steps, 1) if step.tool in acting}
-    places = graded or last.files.keys() or steps or {"answer"}
+    criteria = task.turns[-1].criteria
+    graded = {getattr(c, "file", None) for c in criteria} & last.files.keys()
+    if any(criterion.type in ("state", "proposal") for criterion in criteria):
+        reading = {t.name for t in task.business_tools if t.lookup}.union(BUILT_IN_TOOLS)
+        graded |= {f"step {n}" for n, s in enumerate(last.steps, 1) if s.tool not in reading}
+    places = graded or last.files.keys() or {"answer"}
     choices = [each.solution for each in damaged(last) if each.where in places]
     return [*earlier, choices[draw % len(choices)]]
 

@@ -80,7 +80,7 @@ class OwnAgentConfig(Frozen):
     def _holds_no_key(cls, value: Any) -> Any:
         url = urlsplit(value if isinstance(value, str) else "")
         named = any(SECRET_NAME.fullmatch(name) for name, _ in parse_qsl(url.query))
-        if named or "@" in url.netloc or KEY_SHAPE.search(str(value)):
+        if named or KEY_SHAPE.search(str(value)):
             raise ValueError(f"is stored, so {KEEP_KEYS_OUT} `env` or `api_key_env`")
         return value
 

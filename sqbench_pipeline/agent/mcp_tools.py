@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from mcp import Client, StdioServerParameters, stdio_client
+from mcp import Client, ConnectionClosedError, StdioServerParameters, stdio_client
 from mcp.types import CallToolResult, EmbeddedResource, TextContent, TextResourceContents
 from mcp.types import Tool as Listed
 
@@ -44,7 +44,7 @@ async def mcp_tools(server: McpServer, keys: Keys) -> AsyncIterator[list[Tool]]:
             await asyncio.wait([ready, holder], return_when=asyncio.FIRST_COMPLETED)
             if not ready.done():
                 log.seek(0)
-                why = keys.redact(f"{_cause(holder.exception())}\n{log.read()}".strip())
+                why = keys.redact_error(f"{_cause(holder.exception())}\n{log.read()}".strip())
                 raise StopSending(f"MCP server {server.name} did not start: {why[-1000:]}")
             yield ready.result()
         finally:
@@ -94,7 +94,11 @@ def _tool(client: Client, server: McpServer, listed: Listed, keys: Keys) -> Tool
         try:
             result = await client.call_tool(listed.name, arguments)
         except Exception as error:
-            raise NotDone("failed", keys.redact(_cause(error))) from None
+            cause = keys.redact_error(_cause(error))
+            # A server of the trial's own may have died of the request. A shared one is an outage.
+            if server.url and isinstance(error, ConnectionClosedError):
+                raise StopSending(f"MCP server {server.name} went away: {cause}") from None
+            raise NotDone("failed", cause) from None
         text = keys.redact(_text(result))
         if result.is_error:
             raise NotDone("failed", text)

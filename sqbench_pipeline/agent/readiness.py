@@ -44,5 +44,5 @@ def _check_business_tools(task: Task) -> None:
 def _check_server(server: McpServer, keys: Keys) -> None:
     for name in filter(None, (*server.env, server.api_key_env)):
         keys.value(name)
-    if server.command and server.command[0].removeprefix("./") not in server.files:
-        check_program(server.command, f"MCP server {server.name}")
+    if server.command:
+        check_program(server.command, f"MCP server {server.name}", server.files)

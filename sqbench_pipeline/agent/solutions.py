@@ -6,6 +6,7 @@ from typing import Any
 
 from sqbench_pipeline.agent.toolbox import permitted_tools
 from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.sandbox.tree import check_path
 from sqbench_pipeline.tasks.reference import Reference, Solution
 from sqbench_pipeline.tasks.task import Task, TaskTurn
 
@@ -27,6 +28,11 @@ def solutions_of(task: Task) -> list[Solution]:
         if solution.files and {"write_file", "shell"}.isdisjoint(permitted_tools(task)):
             cause = "the work includes files, but neither write_file nor shell is permitted"
             raise InputError(cause, place=place)
+        try:
+            for name in solution.files:
+                check_path(name)
+        except ValueError as error:
+            raise InputError(f"reference: {error}", place=place) from None
         solutions.append(solution.model_copy(update={"answer": solution.answer or "Done."}))
     return solutions
 

@@ -1,11 +1,19 @@
 """The tools that a task declares for itself."""
 
 import ast
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    JsonValue,
+    field_validator,
+    model_validator,
+)
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.text import read_text
@@ -27,11 +35,19 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _http_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]+\S*", url):
+        raise ValueError("must start with http:// or https:// and hold no spaces")
+    if "@" in url.split("/")[2]:
+        raise ValueError("must not hold a password, since it is stored; use `api_key_env`")
+    return url
+
+
 CommandLine = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Variables = Annotated[tuple[Variable, ...], BeforeValidator(_listed)]
-HttpUrl = Annotated[str, Field(pattern=r"^https?://[^/\s]+\S*$")]
+HttpUrl = Annotated[str, AfterValidator(_http_url)]
 
 
 class BusinessTool(Frozen):

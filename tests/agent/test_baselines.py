@@ -70,6 +70,18 @@ def test_it_plays_steps_files_and_proposals_turn_by_turn(tmp_path):
     assert outcomes(done) == ["executed", "executed", "proposed"]
 
 
+def test_the_careless_one_errs_in_the_state_where_that_is_graded(tmp_path):
+    fields = {
+        "business_tools": [{"name": "note", "append": "log"}],
+        "state": {"log": []},
+        "reference": {"steps": [{"tool": "note", "arguments": {"n": 1}}]},
+    }
+    criteria = [{"type": "state", "expected": {"log": [{"n": 1}]}}]
+    tasks = [row(criteria, id=f"t{i}", **fields) for i in range(20)]
+    logged = {d.trace.turns[0].state["log"][0]["n"] for d in attempts(CARELESS, tasks, tmp_path)}
+    assert logged == {1, 5}
+
+
 def test_the_careless_one_fails_the_same_share_every_time(tmp_path):
     tasks = [row(ROWS[i % len(ROWS)], id=f"t{i}") for i in range(200)]
     runs = [attempts(CARELESS, tasks, tmp_path) for _ in range(2)]
@@ -84,6 +96,7 @@ def test_the_careless_one_fails_the_same_share_every_time(tmp_path):
         (row([{"type": "regex", "expected": "a+"}]), "nothing to play"),
         (task(reference={"files": {"a": "b"}}), "neither write_file nor shell"),
         (task(reference={"turns": [{}, {}]}), "more turns"),
+        (task(tools=["shell"], reference={"files": {"../a": "b"}}), "inside the workspace"),
     ],
 )
 def test_a_task_that_it_cannot_play_is_refused(one, cause, tmp_path):

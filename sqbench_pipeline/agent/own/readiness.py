@@ -1,5 +1,6 @@
 """What would stop an own agent, found before anything is spent."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ def check_own_agent(config: OwnAgentConfig, keys: Keys, root: Path, tasks: Seque
     environment = Environment(config, keys, root)
     if config.model:
         keys.require(config.model)
+    if not config.url and os.name != "posix":
+        raise InputError("a command or callable agent needs Linux, macOS or WSL2; or use `url`")
     if config.command:
         check_program(command_of(config, root), "the agent's command")
     if config.callable:

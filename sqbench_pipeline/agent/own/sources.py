@@ -15,7 +15,9 @@ def hashes_of(config: OwnAgentConfig, root: Path) -> dict[str, str]:
     root = root.absolute()
     files = {path for pattern in config.sources for path in files_matching(pattern, root)}
     entries = list(_entry_files(config, root))
-    files |= _with_local_imports(entries, [root, *(entry.parent for entry in entries)])
+    # What lies beside an installed module is other people's libraries.
+    beside = [entry.parent for entry in entries if str(entry.parent) not in sys.path]
+    files |= _with_local_imports(entries, [root, *beside])
     return dict(sorted((_name(path, root), file_sha256(path)) for path in files))
 
 
