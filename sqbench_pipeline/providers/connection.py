@@ -55,9 +55,12 @@ class Connection:
         self._transport = AiohttpTransport(verify=False, proxy=proxy, client=self._session)
 
     async def post(self, content: bytes) -> httpx.Response:
+        # Given as a stream, the body spares httpx a pass over headers that are already complete.
+        body = httpx.ByteStream(content)
         request = httpx.Request(
-            "POST", self._url, headers=self._headers, content=content, extensions=CONNECT
+            "POST", self._url, headers=self._headers, stream=body, extensions=CONNECT
         )
+        request.read()
         return await self._transport.handle_async_request(request)
 
     async def close(self) -> None:
