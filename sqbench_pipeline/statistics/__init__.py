@@ -1,0 +1,1 @@
+"""How far the scores can be trusted: intervals, paired tests, rank ranges and repeats."""

@@ -1,0 +1,99 @@
+"""95% intervals on pass rates and on weighted sums of them, with a family as one cluster."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+from sqbench_pipeline.statistics.layout import Layout, Outcomes, Scale, Stratum
+
+Z = 1.959963984540054
+# How many families' worth of belief we start with that a family passes or fails as one.
+PRIOR_FAMILIES = 3
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class _Rate:
+    """`residuals` are the families' passes beyond what the rate predicts, scaled to length 1."""
+
+    value: float
+    interval: Interval
+    residuals: dict[str, float]
+
+
+class Estimator:
+    """One complete evaluation's intervals. Each scope is counted once, however many use it."""
+
+    def __init__(self, layout: Layout, outcomes: Outcomes) -> None:
+        self._layout, self._outcomes = layout, outcomes
+        self._rates: dict[str, _Rate] = {}
+
+    def interval(self, scale: Scale) -> Interval:
+        """Each rate's distance to its own bound is combined like a standard error (MOVER)."""
+        rates = [(float(weight), self._rate(scope)) for scope, weight in scale.items()]
+        below = above = 0.0
+        for weight, rate in rates:
+            for other_weight, other in rates:
+                share = weight * other_weight * _correlation(rate, other)
+                (low, high), (other_low, other_high) = rate.interval, other.interval
+                below += share * (rate.value - low) * (other.value - other_low)
+                above += share * (high - rate.value) * (other_high - other.value)
+        score = sum(weight * rate.value for weight, rate in rates)
+        return bounded(score - sqrt(below), score + sqrt(above))
+
+    def _rate(self, scope: str) -> _Rate:
+        if scope not in self._rates:
+            self._rates[scope] = _rate(self._layout.stratum(scope), self._outcomes)
+        return self._rates[scope]
+
+
+def bounded(low: float, high: float, least: float = 0.0) -> Interval:
+    """Rounded, so that the last bits of a sum never put 100% outside its own interval."""
+    return Interval(max(least, round(low, 12)) + 0.0, min(1.0, round(high, 12)) + 0.0)
+
+
+def _rate(stratum: Stratum, outcomes: Outcomes) -> _Rate:
+    size, alone = stratum.size, stratum.alone.bit_count()
+    alone_passed = (stratum.alone & outcomes.bits).bit_count()
+    passes = stratum.family_passes(outcomes)
+    sizes = {family: len(positions) for family, positions in stratum.families.items()}
+    rate = (alone_passed + sum(passes.values())) / size
+
+    # The design effect: how many tasks it takes to tell as much as one independent task.
+    squared_sizes = alone + sum(count * count for count in sizes.values())
+    at_worst = squared_sizes / size
+    informative = min(
+        alone_passed + sum(count > 0 for count in passes.values()),
+        alone - alone_passed + sum(passes[family] < count for family, count in sizes.items()),
+    )
+    residuals = {family: passes[family] - rate * count for family, count in sizes.items()}
+    spread = alone_passed * (1 - rate) ** 2 + (alone - alone_passed) * rate**2
+    spread += sum(residual * residual for residual in residuals.values())
+    if spread < 1e-9:  # nothing varies, so nothing shows that a family's tasks are independent
+        shares = {family: count / sqrt(squared_sizes) for family, count in sizes.items()}
+        return _Rate(rate, _agresti_coull(rate, size / at_worst), shares)
+    seen = spread / (1 - at_worst / size) / (size * rate * (1 - rate))
+    seen = min(max(seen, 1), at_worst)
+    effect = (informative * seen + PRIOR_FAMILIES * at_worst) / (informative + PRIOR_FAMILIES)
+    scaled = {family: residual / sqrt(spread) for family, residual in residuals.items()}
+    return _Rate(rate, _agresti_coull(rate, size / effect), scaled)
+
+
+def _agresti_coull(rate: float, tasks: float) -> Interval:
+    """Wilson's interval is a little narrower, but covers under 93% at rates near 0 and 1."""
+    padded = tasks + Z * Z
+    centre = (rate * tasks + Z * Z / 2) / padded
+    margin = Z * sqrt(centre * (1 - centre) / padded)
+    return Interval(max(0.0, centre - margin), min(1.0, centre + margin))
+
+
+def _correlation(one: _Rate, other: _Rate) -> float:
+    """Two layers' rates move together only through the families that span both."""
+    if one is other:
+        return 1.0
+    shared = sorted(one.residuals.keys() & other.residuals.keys())
+    return max(0.0, sum(one.residuals[family] * other.residuals[family] for family in shared))

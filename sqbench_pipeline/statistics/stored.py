@@ -1,0 +1,99 @@
+"""The statistics of a stored batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqbench_pipeline.leaderboard.ranking import standings
+from sqbench_pipeline.scoring.policies import WeightingPolicy
+from sqbench_pipeline.segments import INDUSTRIES, LAYERS, Industry, Layer
+from sqbench_pipeline.statistics.intervals import Estimator, Interval
+from sqbench_pipeline.statistics.layout import PLAIN, Layout, Outcomes, Scale
+from sqbench_pipeline.statistics.paired import Pair, RankRange, compare_all, rank_ranges
+from sqbench_pipeline.store.batches import batch_named
+from sqbench_pipeline.store.store import Store, until_changed
+
+_MANIFEST = "FROM task_manifest WHERE batch = $1 ORDER BY position"
+_MARKS = """
+    SELECT (evaluation, string_agg(coalesce(passed::INT::VARCHAR, '?'), '' ORDER BY position))
+    FROM results WHERE batch = $1 GROUP BY evaluation"""
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """95% intervals, named as in a Standing. All are None until the evaluation is complete.
+
+    `score` is on what this board ranks by. Only a ranked model has a `rank_range`.
+    """
+
+    score: Interval | None
+    pass_rate: Interval | None
+    pass_at_1: dict[Layer, Interval | None]
+    weighted_pass_at_1: Interval | None
+    industry: dict[Industry, Interval | None]
+    rank_range: RankRange | None
+
+
+@dataclass(frozen=True)
+class BoardStatistics:
+    """`of` is keyed by MODEL@BATCH. `pairs` are in board order, so the first is the top two."""
+
+    of: dict[str, Uncertainty]
+    pairs: list[Pair]
+
+
+@until_changed
+def board_statistics(store: Store, batch: str, industry: Industry | None = None) -> BoardStatistics:
+    """For the batch's leaderboard, or one industry's. Only ranked models get a verdict."""
+    if not (board := standings(store, batch, industry)):
+        return BoardStatistics({}, [])
+    layout, policy = layout_of(store, batch), weighting_of(store, batch)
+    if industry and not layout.has(f"L3-{industry}"):
+        scale = None
+    else:
+        scale = layout.ranking(policy.industry if industry else policy.overall, industry)
+    outcomes = outcomes_in(store, batch)
+    everyone = [
+        replace(outcomes[row.evaluation], no_verdict_because=row.unranked_because) for row in board
+    ]
+    pairs = compare_all(layout, scale, everyone) if scale and len(board) > 1 else []
+    ranges = rank_ranges([row.evaluation for row in board if row.rank and scale], pairs)
+
+    def uncertainty(name: str, complete: bool) -> Uncertainty:
+        def on(scale: Scale | None) -> Interval | None:
+            return _estimator(store, batch, name).interval(scale) if scale and complete else None
+
+        return Uncertainty(
+            score=on(scale),
+            pass_rate=on(PLAIN),
+            pass_at_1={n: on({n: PLAIN[""]} if layout.has(n) else None) for n in LAYERS},
+            weighted_pass_at_1=on(layout.weighted(policy.overall)),
+            industry={n: on(layout.weighted(policy.industry, n)) for n in INDUSTRIES},
+            rank_range=ranges.get(name),
+        )
+
+    of = {row.evaluation: uncertainty(row.evaluation, row.complete) for row in board}
+    return BoardStatistics(of, pairs)
+
+
+@until_changed
+def layout_of(store: Store, batch: str) -> Layout:
+    return Layout(*(store.column(f"SELECT {c} {_MANIFEST}", batch) for c in ("segment", "family")))
+
+
+def task_ids_of(store: Store, batch: str) -> Sequence[str]:
+    """In the order of the marks."""
+    return store.column(f"SELECT task_id {_MANIFEST}", batch)
+
+
+def weighting_of(store: Store, batch: str) -> WeightingPolicy:
+    return WeightingPolicy.model_validate(batch_named(store, batch).weighting_policy)
+
+
+@until_changed
+def outcomes_in(store: Store, batch: str) -> dict[str, Outcomes]:
+    return {name: Outcomes(name, marks) for name, marks in store.column(_MARKS, batch)}
+
+
+@until_changed
+def _estimator(store: Store, batch: str, evaluation: str) -> Estimator:
+    return Estimator(layout_of(store, batch), outcomes_in(store, batch)[evaluation])
