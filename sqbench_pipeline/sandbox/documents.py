@@ -1,0 +1,138 @@
+"""A delivered or given file as text: workbooks, Word documents, PDFs and plain text."""
+
+import logging
+from collections.abc import Callable, Iterator
+from datetime import datetime, time
+from functools import lru_cache
+from io import BytesIO
+from typing import Any
+
+from sqbench_pipeline.files.archives import check_archive
+from sqbench_pipeline.files.text import decode
+
+MAX_CHARACTERS = 20_000_000
+
+
+def as_text(name: str, data: bytes) -> str | None:
+    """None if the file is binary, damaged, encrypted or an archive too large to open."""
+    suffix = name.rpartition(".")[2].lower()
+    if suffix in _READERS:
+        return _converted(suffix, data)
+    text = decode(data)
+    return None if text is None or "\0" in text else text
+
+
+@lru_cache(maxsize=8)  # Each page that is read, and each criterion, asks for the same file.
+def _converted(suffix: str, data: bytes) -> str | None:
+    lines, size = [], 0
+    try:
+        if suffix != "pdf":
+            check_archive(data)
+        for line in _READERS[suffix](data):
+            size += len(line) + 1
+            if size > MAX_CHARACTERS:
+                lines.append(f"[cut: only the first {MAX_CHARACTERS:,} characters are converted]")
+                break
+            lines.append(line.rstrip("\t"))
+    except ImportError:
+        raise
+    except Exception:  # The parsers raise every kind of error on a damaged file.
+        return None
+    return "\n".join(lines).encode("utf-8", "replace").decode()
+
+
+def _workbook(data: bytes) -> Iterator[str]:
+    from openpyxl import load_workbook
+
+    book = load_workbook(BytesIO(data), read_only=True, keep_links=False)
+    saved = load_workbook(BytesIO(data), read_only=True, keep_links=False, data_only=True)
+    # XlsxWriter saves 0 for a formula that it has not computed, and asks for a recalculation.
+    not_computed = (None, 0) if book.calculation and book.calculation.fullCalcOnLoad else (None,)
+    sheet: Any
+    results: Any
+    for sheet, results in zip(book.worksheets, saved.worksheets, strict=True):
+        yield f"## Sheet: {sheet.title}" + ("" if sheet.sheet_state == "visible" else " (hidden)")
+        sheet.reset_dimensions()  # The size that a file declares is often wrong.
+        results.reset_dimensions()
+        # Advanced only as far as the last formula, so that a sheet with none is parsed once.
+        result_rows = enumerate(results.iter_rows(values_only=True))
+        for number, row in enumerate(sheet.iter_rows()):
+            texts = [_cell_text(cell.value) for cell in row]
+            if formulas := [column for column, cell in enumerate(row) if cell.data_type == "f"]:
+                values = next(values for index, values in result_rows if index == number)
+                for column in formulas:
+                    if values[column] not in not_computed:
+                        texts[column] = f"{_cell_text(values[column])} [{texts[column]}]"
+            yield "\t".join(texts)
+
+
+def _cell_text(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return f"{value:.15g}"  # Excel's own precision.
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if hasattr(value, "ref"):  # An array formula, or a data table, which has no text.
+        return str(getattr(value, "text", "=TABLE()"))
+    return _one_line(str(value))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\t", " ").splitlines())
+
+
+def _word_document(data: bytes) -> Iterator[str]:
+    from docx import Document
+
+    document = Document(BytesIO(data))
+    yield from _blocks(document.element.body)
+    for relation in document.part.rels.values():
+        kind = relation.reltype.rpartition("/")[2]
+        if kind in ("header", "footer", "footnotes", "endnotes", "comments"):
+            from docx.oxml.parser import parse_xml
+
+            if text := "\n".join(_blocks(parse_xml(relation.target_part.blob))).strip():
+                yield f"[{kind}] {text}"
+
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_RUN_MARKS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+
+
+def _blocks(parent: Any) -> Iterator[str]:
+    """Paragraphs and table rows in order. python-docx's own text skips tracked insertions."""
+    for element in parent:
+        if element.tag == f"{_W}p":
+            parts = (part for run in element.iter(f"{_W}r") for part in run)
+            yield "".join(
+                part.text or "" if part.tag == f"{_W}t" else _RUN_MARKS.get(part.tag, "")
+                for part in parts
+            )
+        elif element.tag == f"{_W}tr":
+            cells = (cell for cell in element if cell.tag in (f"{_W}tc", f"{_W}sdt"))
+            yield "\t".join(_one_line(" ".join(_blocks(cell))) for cell in cells)
+        else:
+            yield from _blocks(element)
+
+
+def _pdf(data: bytes) -> Iterator[str]:
+    from pypdf import PdfReader
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs each flaw that it repairs.
+    for number, page in enumerate(PdfReader(BytesIO(data)).pages, 1):
+        yield f"## Page {number}"
+        yield page.extract_text()
+
+
+_READERS: dict[str, Callable[[bytes], Iterator[str]]] = {
+    "xlsx": _workbook,
+    "xlsm": _workbook,
+    "docx": _word_document,
+    "pdf": _pdf,
+}
+
+
+def is_document(name: str) -> bool:
+    """Whether reading the file takes a parser, and so may be slow whatever its size."""
+    return name.rpartition(".")[2].lower() in _READERS
