@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from sqbench_pipeline.cli.gate import put_line
+from sqbench_pipeline.cli.options import SeedOption, TaskSetArgument
 from sqbench_pipeline.cli.terminal import put, put_table, say
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.wording import counted
@@ -21,17 +22,18 @@ Configs = Annotated[Path | None, typer.Option(help="The configs, which a table d
 
 @command.command()
 def plan(
-    task_set: Annotated[str, typer.Argument(metavar="SET", help="A shipped name, folder or file.")],
+    task_set: TaskSetArgument,
     models: Annotated[list[str], typer.Option("--model", "-m", help="Repeat for each model.")],
     rounds: Annotated[int, typer.Option(min=1)] = 1,
     output: Annotated[Path, typer.Option(help="The folder for the templates.")] = Path("attempts"),
+    seed: SeedOption = None,
 ) -> None:
     """Write a blank row for each case, model and round, and a template for the configs."""
     from sqbench_pipeline.exchange.attempts.plan import dataset_id, plan_files
     from sqbench_pipeline.gate.saving import save_texts
     from sqbench_pipeline.tasks.loading import load_task_set
 
-    loaded = load_task_set(task_set, Path.cwd())
+    loaded = load_task_set(task_set, Path.cwd(), seed=seed)
     dataset = dataset_id(loaded.name, loaded.manifest_sha256)
     files = plan_files(dataset, [task.id for task in loaded.tasks], models, rounds)
     texts = {output / name: text for name, text in files.items()}

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from sqbench_pipeline.cli.options import SeedOption, TaskSetArgument
 from sqbench_pipeline.cli.references import report_of
 from sqbench_pipeline.cli.terminal import inert, put, say
 from sqbench_pipeline.errors import InputError
@@ -18,7 +19,7 @@ command = typer.Typer(no_args_is_help=True, help="Work on gate policies.")
 
 @command.command()
 def new(
-    task_set: Annotated[str, typer.Argument(metavar="SET", help="A shipped name, folder or file.")],
+    task_set: TaskSetArgument,
     measured: Annotated[
         str | None,
         typer.Option("--from", metavar="REF", help="Propose floors and limits from this report."),
@@ -29,13 +30,14 @@ def new(
     output: Annotated[
         Path | None, typer.Option(help="Default: policies/SET-release-vN.yaml, with the next N.")
     ] = None,
+    seed: SeedOption = None,
 ) -> None:
     """Freeze a set's tasks as a new policy. An existing policy is never changed."""
     from sqbench_pipeline.gate.drafting import measured_fields, policy_text, release_fields
     from sqbench_pipeline.gate.saving import save_texts
     from sqbench_pipeline.tasks.loading import load_task_set
 
-    loaded = load_task_set(task_set, Path.cwd())
+    loaded = load_task_set(task_set, Path.cwd(), seed=seed)
     path = output or _next_version(loaded.name)
     if os.path.lexists(path):
         raise InputError("exists already; a changed policy needs a new version's name", file=path)

@@ -1,0 +1,7 @@
+# Every task ran once and the results agree with themselves. No task has to pass.
+format_version: 1
+name: demo-integrity-v1
+task_set: demo
+min_success_rate: 0.0
+require_complete_billing: false
+require_tool_attempts: false
