@@ -24,7 +24,8 @@ _LAST_ROW = 1_048_576
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _FORMULA = re.compile(
-    rb"<(?:\w+:)?c ([^<>]*)>\s*<(?:\w+:)?f\b[^<>]*?(?:/>|>[^<]*</[\w:]+>)\s*(?:<(?:\w+:)?v>([^<]*))?"
+    rb"<(?:\w+:)?c ([^<>]*)>\s*<(?:\w+:)?f\b[^<>]*?(?:/>|>[^<]*</[\w:]+>)"
+    rb"\s*(?:<(?:\w+:)?v>([^<]*))?"
 )
 _NO_VALUE = "is a formula with no saved result; open the file in Excel and save it again"
 _ROUNDED = "is a number of over 15 digits, which Excel rounds; format it as text and type it again"

@@ -1,8 +1,11 @@
 """One task, whatever file it came from, and its two hashes."""
 
-from functools import cached_property
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import Any, Self
 
 from pydantic import Field, JsonValue
+from pydantic_core import from_json
 
 from sqbench_pipeline.criteria.base import Criterion
 from sqbench_pipeline.criteria.registry import AnyCriterion
@@ -27,6 +30,10 @@ class TaskTurn(Frozen):
     criteria: tuple[AnyCriterion, ...] = ()
 
 
+# Shared, since pydantic would hash or copy a plain default for every task.
+_LIMITS, _RISKS = cache(Limits), cache(Risks)
+
+
 class Task(Frozen):
     """The stored form. A file's `prompt`, `criteria` and `expected` load as one turn."""
 
@@ -37,14 +44,14 @@ class Task(Frozen):
     family: str | None = None
     system: str | None = None
     turns: tuple[TaskTurn, ...] = Field(min_length=1)
-    files: dict[str, bytes] = {}
+    files: dict[str, bytes] = Field(default_factory=dict)
     tools: tuple[str, ...] = ()
     forbidden_tools: tuple[str, ...] = ()
     business_tools: tuple[BusinessTool, ...] = ()
     mcp_servers: tuple[McpServer, ...] = ()
     state: JsonValue = None
-    limits: Limits = Limits()
-    risks: Risks = Risks()
+    limits: Limits = Field(default_factory=lambda: _LIMITS())
+    risks: Risks = Field(default_factory=lambda: _RISKS())
     reference: Reference | None = None
 
     @property
@@ -55,25 +62,40 @@ class Task(Frozen):
     def criteria(self) -> tuple[Criterion, ...]:
         return tuple(criterion for turn in self.turns for criterion in turn.criteria)
 
-    @cached_property
+    @property
     def definition(self) -> str:
         """JSON that `Task.model_validate_json` turns back into this task."""
-        return self.model_dump_json(exclude_defaults=True)
+        return self._identity[0]
 
-    @cached_property
+    @property
     def input_sha256(self) -> str:
         """What the model sees. A change here needs a new trial."""
-        seen = self.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_SEEN)
-        return sha256_of(seen)
+        return self._identity[1]
 
-    @cached_property
+    @property
     def grading_sha256(self) -> str:
         """How the task is graded and counted. A change here needs only a new score."""
-        return sha256_of(self.model_dump(mode="json", exclude_defaults=True, include=_GRADING))
+        return self._identity[2]
+
+    @cached_property
+    def _identity(self) -> tuple[str, str, str]:
+        # Defaults stay out, so a release that adds an optional field changes no hash. Unset
+        # fields hold their defaults, and skipping them first saves the comparison.
+        dumped = self.__pydantic_serializer__.to_json(
+            self, exclude_unset=True, exclude_defaults=True
+        )
+        seen = from_json(dumped)
+        del seen["id"]
+        seen.pop("reference", None)
+        grading = {name: seen.pop(name) for name in _GRADING if name in seen}
+        grading["turns"] = [turn.pop("criteria", []) for turn in seen["turns"]]
+        return dumped.decode(), sha256_of(seen), sha256_of(grading)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A changed copy must not keep this task's hashes."""
+        copied = super().model_copy(update=update, deep=deep)
+        copied.__dict__.pop("_identity", None)
+        return copied
 
 
-_GRADING = {
-    **dict.fromkeys(("layer", "industry", "category", "family", "risks"), True),
-    "turns": {"__all__": {"criteria"}},
-}
-_NOT_SEEN = {**_GRADING, "id": True, "reference": True}
+_GRADING = ("layer", "industry", "category", "family", "risks")
