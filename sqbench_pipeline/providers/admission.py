@@ -25,6 +25,7 @@ class Admission:
         self._patience_s = config.throttle_wait_s
         self._queue = asyncio.Lock()
         self._changed = asyncio.Event()
+        self._waiting = self._answers_since_arrival = 0
         self._held_until = 0.0
         self._throttled_since: float | None = None
 
@@ -39,6 +40,14 @@ class Admission:
         )
 
     async def enter(self, tokens: int) -> Ticket:
+        self._waiting += 1
+        self._answers_since_arrival = 0
+        try:
+            return await self._take_turn(tokens)
+        finally:
+            self._waiting -= 1
+
+    async def _take_turn(self, tokens: int) -> Ticket:
         async with self._queue:
             while True:
                 now = monotonic()
@@ -57,8 +66,10 @@ class Admission:
             self._rates.correct(ticket.charge, tokens)
         if fault is None:
             self._throttled_since = None
-            if self._queue.locked():
-                self._window.answered()
+            self._answers_since_arrival += 1
+            if self._waiting:
+                draining = self._answers_since_arrival > self._window.size
+                self._window.answered(self._waiting if draining else None)
         elif fault.meaning == "throttled":
             now = monotonic()
             self._throttled_since = self._throttled_since or now

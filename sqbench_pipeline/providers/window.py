@@ -30,8 +30,12 @@ class Window:
     def leave(self) -> None:
         self.in_flight -= 1
 
-    def answered(self) -> None:
-        """Note an answer that came while others were waiting for room."""
+    def answered(self, last_of: int | None = None) -> None:
+        """Note an answer that came while others wait: `last_of` of them, if no more are coming."""
+        settled = self._rounds > 1 and not self._step
+        if settled and last_of is not None and last_of < self.size * MOST_ROUNDS_BETWEEN_TRIES:
+            # A try that is refused now would still be waiting when all the rest are done.
+            return
         self._answers += 1
         if self.size == self._most or self._answers < self.size * (
             1 if self._step else self._rounds

@@ -90,3 +90,17 @@ def test_waiting_on_rpm_stops_the_clock(caller, endpoint):
 def test_a_reply_returns_unused_tokens_to_the_minute(caller, endpoint):
     replies = caller.ask_many(endpoint(), 5, tpm=1000, params={"max_tokens": 800})
     assert len(replies) == 5
+
+
+def test_a_settled_window_does_not_try_for_more_as_the_queue_runs_out():
+    window = Window(256)
+    drive(window, 500, capacity=8)
+    while window.size > 8:
+        drive(window, 1, capacity=8)
+    settled = window.size
+    for _ in range(100):
+        window.answered(last_of=3)
+    assert window.size == settled
+    for _ in range(100):
+        window.answered(last_of=1000)
+    assert window.size > settled
