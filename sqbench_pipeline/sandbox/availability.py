@@ -62,8 +62,8 @@ def _problem() -> str | None:
         return f"it does not start ({error}). {fix_for(str(error), Path('/proc/sys'))}."
     if ran.exit_code:
         return (
-            f"Python does not run in it ({ran.stopped or ran.output.strip()[-300:]}). Install Python"
-            " and this package so that every user can read them (umask 022)."
+            f"Python does not run in it ({ran.stopped or ran.output.strip()[-300:]}). Install"
+            " Python and this package so that every user can read them (umask 022)."
         )
     return None
 

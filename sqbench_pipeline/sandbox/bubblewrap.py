@@ -75,6 +75,8 @@ def started(
 
             options = _options(program, disks, network)
             shown = {**layout(network).files, **files, **_accounts(user, owner or os.getgid())}
+            for folder in sorted({str(up) for path in shown for up in Path(path).parents[:-1]}):
+                options += ["--dir", folder]
             for path, text in shown.items():
                 data = give(_holding(text.encode("utf-8", "replace")))
                 options += ["--perms", "0555", "--file", data, path]

@@ -32,7 +32,7 @@ def exceeded(caps: Caps, proc: int, disks: dict[int, int]) -> str | None:
             return f"it wrote more than {caps.disk_bytes // MIB:,} MiB"
     if files > caps.files:
         return f"it made more than {caps.files:,} files"
-    processes = [name for name in os.listdir(proc) if name.isdigit()]  # noqa: PTH208
+    processes = [name for name in os.listdir(proc) if name.isdigit()]
     if sum(_memory_bytes(proc, pid) for pid in processes) > caps.memory_bytes:
         return f"it used more than {caps.memory_bytes // MIB:,} MiB of memory"
     return None

@@ -115,7 +115,7 @@ def pack(root: int, before: Tree, max_bytes: int) -> Tree:
 
 def _walk(folder: int, prefix: str) -> Iterator[tuple[str, int, str, os.stat_result]]:
     os.chmod(folder, 0o700)
-    for name in sorted(os.listdir(folder)):  # noqa: PTH208 (a descriptor has no Path)
+    for name in sorted(os.listdir(folder)):
         path = prefix + os.fsencode(name).decode("utf-8", "surrogateescape")
         try:
             check_path(path)
