@@ -49,6 +49,7 @@ class HiddenTests(Criterion):
             return unmet(f"changed files that had to stay as they were: {', '.join(outside)}")
         if self.answer_file:
             inputs.setdefault(self.answer_file, self.answer_prefix.encode())
+            files = {n: d for n, d in files.items() if self.answer_file not in parents_of(n)}
             program = program_from(delivery.answer, self.answer_prefix)
             files[self.answer_file] = program.encode("utf-8", "replace")
         changed = {name: data for name, data in files.items() if inputs.get(name) != data}

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from sqbench_pipeline.sandbox.command import Ran, run_command
 from sqbench_pipeline.sandbox.inside import source_of
 from sqbench_pipeline.sandbox.layout import PYTHON
-from sqbench_pipeline.sandbox.tree import parents_of, tree_of
+from sqbench_pipeline.sandbox.tree import check_path, parents_of, tree_of
 from sqbench_pipeline.sandbox.workspace import ROOT, Workspace
 
 _FOLDER = "/opt/tests"
@@ -27,6 +27,10 @@ def planted(
 
     def is_planted(name: str, data: bytes) -> bool:
         path = PurePosixPath(name)
+        try:
+            check_path(name)
+        except ValueError:  # Spelling out its undecodable bytes made the name too long.
+            return True
         if name in hidden or not {*parents_of(name)}.isdisjoint({*hidden, *modules}):
             return True
         if any(test.startswith(name + "/") for test in hidden):
