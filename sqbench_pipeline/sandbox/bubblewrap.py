@@ -1,5 +1,6 @@
 """Starting a sandbox, and making sure that it ends."""
 
+import atexit
 import json
 import os
 import platform
@@ -12,6 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 from sqbench_pipeline.sandbox.caps import Caps
 from sqbench_pipeline.sandbox.inside import source_of
@@ -21,6 +23,8 @@ from sqbench_pipeline.sandbox.workspace import ROOT
 
 NOBODY = 65534
 _PATIENCE_S = 30
+_LEADER_LOCK = Lock()
+_leaders: list[subprocess.Popen[bytes]] = []
 
 
 class SandboxError(Exception):
@@ -102,7 +106,7 @@ def started(
                 stderr=into,
                 pass_fds=passed,
                 env={},
-                start_new_session=True,
+                process_group=_group_that_dies_with_us(),
             )
         ours.callback(_end, process, line)
         descriptors: list[int] = []
@@ -124,6 +128,29 @@ def started(
             raise SandboxError(problem.strip() or "bubblewrap ended without a message")
         folders = dict(zip([*disks, "/proc"], descriptors, strict=True))
         yield Sandbox(process, line, output, folders, owner)
+
+
+def _group_that_dies_with_us() -> int:
+    """A new process group, whose leader kills it when our end of a pipe closes.
+
+    A bubblewrap that is killed as it starts leaves a child that waits for ever, because
+    --die-with-parent reaches that child only later.
+    """
+    with _LEADER_LOCK:
+        if not _leaders or _leaders[-1].poll() is not None:
+            command = ["/bin/sh", "-c", "read line; kill -9 0"]
+            _leaders.append(
+                subprocess.Popen(
+                    command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    env={},
+                    process_group=0,
+                )
+            )
+            atexit.register(_leaders[-1].communicate)
+        return _leaders[-1].pid
 
 
 def _options(program: str, disks: Mapping[str, int], network: bool) -> list[str]:

@@ -24,10 +24,10 @@ def run(command, workspace=None, **options):
     return run_command(command, workspace or Workspace({}), **{"timeout_s": 30} | options)
 
 
-def running(mark):
+def running(mark, matches=bytes.startswith):
     for file in Path("/proc").glob("[0-9]*/cmdline"):
         with suppress(OSError):
-            if file.read_bytes().startswith(mark.encode()):
+            if matches(file.read_bytes(), mark.encode()):
                 return True
     return False
 
@@ -132,6 +132,20 @@ def test_nothing_outlives_the_command_or_a_kill():
         host.kill()
     assert started
     assert soon(lambda: not running(mark))
+
+
+def test_a_kill_while_the_sandbox_starts_leaves_nothing():
+    size = str(10**9 + uuid.uuid4().int % 10**9)  # It shows in bubblewrap's command line.
+    script = (
+        "import os, time\n"
+        "from sqbench_pipeline.sandbox import bubblewrap, command\n"
+        "bubblewrap._map_users = lambda _: (time.sleep(0.1), os.kill(os.getpid(), 9))\n"
+        "bubblewrap._can_become_nobody = lambda: True\n"
+        f"caps = command.Caps(memory_bytes={size})\n"
+        "command.run_command('true', command.Workspace({}), timeout_s=9, caps=caps)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -9
+    assert soon(lambda: not running(size, bytes.__contains__))
 
 
 def test_commands_leave_no_descriptor_open():
