@@ -1,0 +1,58 @@
+"""`sqbench init`: write a starter project."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path(),
+    table: Annotated[
+        Path | None,
+        typer.Option("--from", help="Your cases, to copy with a criterion proposed for each row."),
+    ] = None,
+    preset: Annotated[
+        list[str] | None,
+        typer.Option(help="A provider to set up, such as qwen or ollama. Default: deepseek."),
+    ] = None,
+) -> None:
+    """Write a starter project. Nothing is overwritten."""
+    from sqbench_pipeline.cli.terminal import put
+    from sqbench_pipeline.starter import contents
+    from sqbench_pipeline.starter.writing import write_new
+
+    presets = list(dict.fromkeys(preset or ["deepseek"]))
+    files = {
+        "sqbench.yaml": contents.settings_text(presets).encode(),
+        ".env.example": contents.env_text(presets).encode(),
+    }
+    tasks, proposed = "tasks.csv", None
+    if table:
+        from sqbench_pipeline.starter.proposals import with_proposals
+
+        tasks = f"{Path(table.name.removesuffix('.gz')).stem}-tasks.xlsx"
+        files[tasks], proposed = with_proposals(table)
+    else:
+        files[tasks] = contents.TASKS.encode()
+    done = write_new(folder, files)
+    for name, action in done.items():
+        put(f"{action} {folder / name}")
+    if proposed is not None and done[tasks] == "kept":
+        put(f"\nTo propose criteria again, move {tasks} away first.")
+    elif proposed:
+        counts = ", ".join(f"{count} {kind}" for kind, count in proposed.most_common())
+        put(f"\nProposed criteria: {counts}. Review the criterion column of {tasks}.")
+        if proposed["judge"]:
+            put("Sentences need a judge: set `judge:` in sqbench.yaml.")
+    put("\nNext:")
+    if folder != Path():
+        put(f"  cd {shlex.quote(str(folder))}")
+    models = "-m MODEL"
+    if done["sqbench.yaml"] == "wrote":
+        models = " ".join(f"-m {name}" for name in presets)
+        if keys := ", ".join(contents.key_names(presets)):
+            copy = "" if (folder / ".env").exists() else "cp .env.example .env  "
+            put(f"  {copy}# set {keys} in .env")
+    put(f"  sqbench run {shlex.quote(tasks)} {models}")

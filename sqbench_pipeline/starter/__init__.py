@@ -1,0 +1,1 @@
+"""What `sqbench init` writes."""
