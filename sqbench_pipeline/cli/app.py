@@ -25,6 +25,7 @@ COMMANDS = (
     "show",
     "gate",
     "compare",
+    "trend",
     "policy",
     "export",
     "attempts",

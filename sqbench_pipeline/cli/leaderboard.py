@@ -1,8 +1,7 @@
 """sqbench leaderboard"""
 
-import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -10,31 +9,36 @@ from sqbench_pipeline.cli.options import BatchArgument
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.segments import Industry
 
+Form = Literal["table", "json", "csv", "md", "xlsx", "parquet"]
+
 
 def command(
     batch: BatchArgument = None,
     industry: Annotated[Industry | None, typer.Option(help="Rank by this industry.")] = None,
-    form: Annotated[Literal["table", "json", "csv", "md"], typer.Option("--format")] = "table",
+    form: Annotated[
+        Form | None, typer.Option("--format", help="Default: by --output's ending, else table.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: stdout.")] = None,
 ) -> None:
-    """Rank a batch's evaluations."""
+    """Rank a batch's evaluations, with 95% intervals and the ranks that each could hold."""
     from sqbench_pipeline.cli.board import put_board
+    from sqbench_pipeline.cli.terminal import say
     from sqbench_pipeline.exchange import boards
-    from sqbench_pipeline.leaderboard.ranking import standings
-    from sqbench_pipeline.store.batches import batch_named
+    from sqbench_pipeline.exchange.outputs import form_of, put_table, put_text
+    from sqbench_pipeline.statistics.stored import board_with_statistics
     from sqbench_pipeline.store.store import Store
 
-    store = Store.at(Path.cwd())
-    name = batch_named(store, batch).batch
-    sql = "SELECT 1 FROM task_manifest WHERE batch = $1 AND industry = $2 LIMIT 1"
-    if industry and not store.column(sql, name, industry):
-        raise InputError(f"batch {name!r} has no {industry} task")
-    board = standings(store, name, industry)
-    match form:
+    chosen = form or form_of(output, *get_args(Form)) or "table"
+    if output and chosen == "table":
+        raise InputError("--output needs --format json, csv, md, xlsx or parquet")
+    board, statistics = board_with_statistics(Store.at(Path.cwd()), batch, industry)
+    match chosen:
         case "table":
             put_board(board, industry)
         case "json":
-            print(boards.as_json(board))
-        case "csv":
-            sys.stdout.write(boards.as_csv(board))
+            put_text([boards.as_json(board, statistics), "\n"], output)
         case "md":
-            print(boards.as_markdown(board, industry))
+            put_text([boards.as_markdown(board, statistics, industry), "\n"], output)
+        case _:
+            for note in put_table(boards.as_table(board, statistics), chosen, output):
+                say(note)

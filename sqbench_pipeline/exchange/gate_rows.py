@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqbench_pipeline.money import plain
+from sqbench_pipeline.statistics.stored import weighting_of
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation
 from sqbench_pipeline.store.ledger import Spend, spend_by
@@ -12,6 +13,7 @@ from sqbench_pipeline.store.store import Store
 
 _RESULTS = """
     SELECT task_id, turn_count, trial_id, status, error, turns, metered, passed, pending, triggered,
+        layer, family,
         [(c.turn, c.name, c.score IS NULL) FOR c IN criteria IF c.score IS DISTINCT FROM 1] AS unmet
     FROM results WHERE evaluation = $1 ORDER BY position"""
 # What the model asked for in a trial that was cut off or retried still counts against it.
@@ -31,7 +33,14 @@ def report_rows(store: Store, evaluation: Evaluation) -> list[Row]:
         earlier[task_id, turn].append(tool)
     spends = spend_by(store, ["task_id", "turn"], "evaluation = $1 AND NOT by_judge", name)
     writer = _Writer(evaluation, spends, earlier)
-    return [writer.row(result) for result in store.each_row(_RESULTS, name)]
+    weights = weighting_of(store, evaluation.batch).overall.model_dump(mode="json")
+    # With these, `compare` weighs and clusters a report file as it does the stored evaluation.
+    return [
+        writer.row(result)
+        | {key: result[key] for key in ("layer", "family")}
+        | {"layer_weight": weights[result["layer"]]}
+        for result in store.each_row(_RESULTS, name)
+    ]
 
 
 @dataclass(frozen=True)

@@ -57,8 +57,8 @@ def compare(reports: Mapping[str, Report], *, strict: bool) -> Comparison:
 
 
 def _side(label: str, report: Report, first: Report) -> Side:
-    planned, settled = set(report.suite.case_ids), _settled(report)
-    shared = settled & _settled(first)
+    planned, settled = set(report.suite.case_ids), settled_cases(report)
+    shared = settled & settled_cases(first)
     return Side(
         reference=label,
         model=report.model,
@@ -71,7 +71,7 @@ def _side(label: str, report: Report, first: Report) -> Side:
     )
 
 
-def _settled(report: Report) -> set[str]:
+def settled_cases(report: Report) -> set[str]:
     """The planned cases that ran and have a score."""
     scored = {row.case_id for row in report.executed if row.pending is not True}
     return scored.intersection(report.suite.case_ids)

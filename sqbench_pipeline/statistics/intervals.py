@@ -77,6 +77,7 @@ def _rate(stratum: Stratum, outcomes: Outcomes) -> _Rate:
         shares = {family: count / sqrt(squared_sizes) for family, count in sizes.items()}
         return _Rate(rate, _agresti_coull(rate, size / at_worst), shares)
     seen = spread / (1 - at_worst / size) / (size * rate * (1 - rate))
+    seen *= 1 + (Z * Z + 1) / 2 * at_worst / size  # (t / Z)², as few families show it poorly
     seen = min(max(seen, 1), at_worst)
     effect = (informative * seen + PRIOR_FAMILIES * at_worst) / (informative + PRIOR_FAMILIES)
     scaled = {family: residual / sqrt(spread) for family, residual in residuals.items()}

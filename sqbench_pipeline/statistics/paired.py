@@ -127,12 +127,12 @@ class _Scorer:
         """Every true lead t that the test, in its normal form, would not reject:
 
         (lead − t)² ≤ Z² Σ (family's difference − t × family's share)². One more flip each way,
-        and a floor of one whole family each way, keep it honest when few tasks flipped.
+        sized between a task and a family, and a floor keep it honest when few tasks flipped.
         """
         a = 1 - Z * Z * self.family_share
         if a <= 0:  # fewer than four families
             return Interval(-1.0, 1.0)
         b = lead - Z * Z * by_worth
-        c = lead * lead - Z * Z * (squares + 2 * self.task_share**2)
+        c = lead * lead - Z * Z * (squares + 2 * self.task_share * self.family_share)
         root, floor = sqrt(max(0.0, b * b - a * c)), Z * sqrt(2) * self.family_share
         return bounded(min((b - root) / a, lead - floor), max((b + root) / a, lead + floor), -1.0)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.leaderboard.ranking import standings
+from sqbench_pipeline.leaderboard.standing import Standing
 from sqbench_pipeline.scoring.policies import WeightingPolicy
 from sqbench_pipeline.segments import INDUSTRIES, LAYERS, Industry, Layer
 from sqbench_pipeline.statistics.intervals import Estimator, Interval
@@ -41,10 +43,23 @@ class BoardStatistics:
     pairs: list[Pair]
 
 
+def board_with_statistics(
+    store: Store, batch: str | None, industry: Industry | None = None
+) -> tuple[list[Standing], BoardStatistics]:
+    """Both from one moment. With no name, the batch that ran last."""
+    with store.snapshot():
+        name = batch_named(store, batch).batch
+        if industry and not (
+            industry in INDUSTRIES and layout_of(store, name).has(f"L3-{industry}")
+        ):
+            raise InputError(f"batch {name!r} has no {industry} task")
+        return _board(store, name, industry), board_statistics(store, name, industry)
+
+
 @until_changed
 def board_statistics(store: Store, batch: str, industry: Industry | None = None) -> BoardStatistics:
     """For the batch's leaderboard, or one industry's. Only ranked models get a verdict."""
-    if not (board := standings(store, batch, industry)):
+    if not (board := _board(store, batch, industry)):
         return BoardStatistics({}, [])
     layout, policy = layout_of(store, batch), weighting_of(store, batch)
     if industry and not layout.has(f"L3-{industry}"):
@@ -73,6 +88,11 @@ def board_statistics(store: Store, batch: str, industry: Industry | None = None)
 
     of = {row.evaluation: uncertainty(row.evaluation, row.complete) for row in board}
     return BoardStatistics(of, pairs)
+
+
+def _board(store: Store, batch: str, industry: Industry | None) -> list[Standing]:
+    """Asked for as a run asks, so that the copy that the store remembers serves both."""
+    return standings(store, batch, industry) if industry else standings(store, batch)
 
 
 @until_changed
