@@ -64,8 +64,12 @@ def parse_table(
     if suffix in (".xlsx", ".xlsm") or data.startswith(b"PK\x03\x04"):
         return _from_workbook(data, file, headers, sheet)
     text = decode(data)
-    if text is None or "\0" in text[:200]:
+    if text is None:
         raise InputError(NOT_TEXT, file=file)
+    if (nul := text.find("\0")) >= 0:
+        line = text.count("\n", 0, nul) + 1
+        cause = "holds a NUL character; remove it, or save the file as UTF-8"
+        raise InputError(cause, file=file, place=f"line {line}")
     if "\r" in text:
         text = re.sub("\r\r\n|\r\n?", "\n", text)
     text = text.removesuffix("\x1a")

@@ -1,6 +1,7 @@
 """The fields that a user wrote, as a checked Task."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,15 @@ def build_task(fields: dict[str, Any], folder: Path, *, own_folder: bool = False
         cause = error.cause if "turns" in fields else error.cause.removeprefix("turns[0].")
         raise InputError(cause if "criteria" in fields else _SHORT.sub("", cause)) from None
     _check(task)
+    for record in (task, *task.turns, *task.criteria):
+        # Frozen records never change their set of given fields, and each copy costs 200 bytes.
+        object.__setattr__(record, "__pydantic_fields_set__", _shared(*record.model_fields_set))
     return task
+
+
+@lru_cache(maxsize=256)
+def _shared(*names: str) -> set[str]:
+    return set(names)
 
 
 _TOOLS = frozenset(("tools", "forbidden_tools", "business_tools", "mcp_servers"))

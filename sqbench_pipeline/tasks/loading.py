@@ -1,7 +1,9 @@
 """A task set from a shipped name, a folder or one table."""
 
+import gc
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -35,7 +37,8 @@ def load_task_set(reference: str, root: Path, *, seed: int | None = None) -> Tas
             raise InputError("has fixed tasks, so it takes no seed", file=reference)
         settings, folder = _settings(path), path if path.is_dir() else path.parent
         notes: list[str] = []
-        tasks = _tasks(settings, folder, notes)
+        with _collector_paused():
+            tasks = _tasks(settings, folder, notes)
     except OSError as error:
         raise InputError(error.strerror or str(error), file=error.filename or reference) from None
     if not tasks:
@@ -53,6 +56,18 @@ def load_task_set(reference: str, root: Path, *, seed: int | None = None) -> Tas
         policy=policy,
         notes=tuple(note.replace(f"{root}{os.sep}", "") for note in notes),
     )
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Every object made here is kept, so searching them for garbage only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _locate(reference: str, root: Path) -> tuple[Path, str]:

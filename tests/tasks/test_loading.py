@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from sqbench_pipeline.criteria.base import Delivery
@@ -119,3 +122,14 @@ def test_gsm8k_loads_as_published_once_a_criterion_is_chosen(project, shared):
     assert len(tasks) == 400
     assert passes(tasks[0], "She makes $18.")
     assert not passes(tasks[0], "9")
+
+
+@pytest.mark.outside_data
+def test_humaneval_runs_with_the_documented_map(project, shared):
+    page = (Path(__file__).parents[2] / "docs/task-sets.md").read_text(encoding="utf-8")
+    source = re.search(r"  - path: HumanEval.*?(?=```)", page, re.S)[0]
+    source = source.replace("path: ", f"path: {shared}/data/humaneval/")
+    tasks = load(project, "s/task_set.yaml", f"sources:\n{source}").tasks
+    assert (len(tasks), tasks[0].id) == (164, "HumanEval/0")
+    assert passes(tasks[0], tasks[0].reference.answer)
+    assert not passes(tasks[0], "    pass")
