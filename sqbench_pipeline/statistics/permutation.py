@@ -7,6 +7,8 @@ from math import erfc, exp, gcd, lgamma, log, sqrt
 # About 3 ms of counting, and enough for any result on 220 tasks with the shipped weights.
 EXACT_BIT_OPERATIONS = 40_000_000
 HEAD_SUMS, HEAD_FAMILIES = 512, 48
+# Families that each hold under 1/200 of the variance add up to a bell curve.
+BELL_FAMILIES = 200
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
@@ -59,22 +61,24 @@ def _counted(sizes: Counter[int], against: int) -> float:
 
 
 def _head_and_tail(sizes: Counter[int], lead: int) -> tuple[float, bool]:
-    """Enumerate the heaviest families, which no bell curve fits; the rest add up to one."""
+    """Enumerate the heaviest families, and take the sum of the rest as normal."""
     rest, chances = sizes.copy(), {0: 1.0}
+    variance = sum(size * size * count for size, count in sizes.items())
     for _ in range(HEAD_FAMILIES):
-        if not rest or len(chances) > HEAD_SUMS:
+        if not rest or len(chances) > HEAD_SUMS or BELL_FAMILIES * max(rest) ** 2 < variance:
             break
         size, after = max(rest), defaultdict[int, float](float)
         for total, chance in chances.items():
             after[total + size] += chance / 2
             after[total - size] += chance / 2
         chances = after
+        variance -= size * size
         rest[size] -= 1
         if not rest[size]:
             del rest[size]
     if not rest:
         return sum(chance for total, chance in chances.items() if abs(total) >= lead), True
-    spread = sqrt(2 * sum(size * size * count for size, count in rest.items()))
+    spread = sqrt(2 * variance)
     reach = lead - gcd(*rest)  # the continuity correction
     p = sum(chance * erfc((reach - total) / spread) for total, chance in chances.items())
     return min(1.0, p), False
