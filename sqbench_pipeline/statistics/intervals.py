@@ -1,5 +1,7 @@
 """95% intervals on pass rates and on weighted sums of them, with a family as one cluster."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
@@ -18,11 +20,12 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class _Rate:
-    """`residuals` are the families' passes beyond what the rate predicts, scaled to length 1."""
+    """`residual(n)` is family n's passes beyond what the rate predicts; the squares sum to 1."""
 
+    scope: str
     value: float
     interval: Interval
-    residuals: dict[str, float]
+    residual: Callable[[int], float]
 
 
 class Estimator:
@@ -38,7 +41,7 @@ class Estimator:
         below = above = 0.0
         for weight, rate in rates:
             for other_weight, other in rates:
-                share = weight * other_weight * _correlation(rate, other)
+                share = weight * other_weight * self._correlation(rate, other)
                 (low, high), (other_low, other_high) = rate.interval, other.interval
                 below += share * (rate.value - low) * (other.value - other_low)
                 above += share * (high - rate.value) * (other_high - other.value)
@@ -47,8 +50,15 @@ class Estimator:
 
     def _rate(self, scope: str) -> _Rate:
         if scope not in self._rates:
-            self._rates[scope] = _rate(self._layout.stratum(scope), self._outcomes)
+            self._rates[scope] = _rate(scope, self._layout.stratum(scope), self._outcomes)
         return self._rates[scope]
+
+    def _correlation(self, one: _Rate, other: _Rate) -> float:
+        """Two layers' rates move together only through the families that span both."""
+        if one is other:
+            return 1.0
+        shared = self._layout.shared(one.scope, other.scope)
+        return max(0.0, sum(one.residual(ours) * other.residual(theirs) for ours, theirs in shared))
 
 
 def bounded(low: float, high: float, least: float = 0.0) -> Interval:
@@ -56,32 +66,31 @@ def bounded(low: float, high: float, least: float = 0.0) -> Interval:
     return Interval(max(least, round(low, 12)) + 0.0, min(1.0, round(high, 12)) + 0.0)
 
 
-def _rate(stratum: Stratum, outcomes: Outcomes) -> _Rate:
-    size, alone = stratum.size, stratum.alone.bit_count()
+def _rate(scope: str, stratum: Stratum, outcomes: Outcomes) -> _Rate:
+    size, sizes, passes = stratum.size, stratum.family_sizes, stratum.family_passes(outcomes)
     alone_passed = (stratum.alone & outcomes.bits).bit_count()
-    passes = stratum.family_passes(outcomes)
-    sizes = {family: len(positions) for family, positions in stratum.families.items()}
-    rate = (alone_passed + sum(passes.values())) / size
+    alike = Counter(zip(sizes, passes, strict=True))
+    alike.update({(1, 1): alone_passed, (1, 0): stratum.alone.bit_count() - alone_passed})
+    kinds = [(tasks, passed, families) for (tasks, passed), families in sorted(alike.items())]
+    rate = sum(passed * families for _, passed, families in kinds) / size
 
     # The design effect: how many tasks it takes to tell as much as one independent task.
-    squared_sizes = alone + sum(count * count for count in sizes.values())
+    squared_sizes = sum(tasks * tasks * families for tasks, _, families in kinds)
     at_worst = squared_sizes / size
-    informative = min(
-        alone_passed + sum(count > 0 for count in passes.values()),
-        alone - alone_passed + sum(passes[family] < count for family, count in sizes.items()),
-    )
-    residuals = {family: passes[family] - rate * count for family, count in sizes.items()}
-    spread = alone_passed * (1 - rate) ** 2 + (alone - alone_passed) * rate**2
-    spread += sum(residual * residual for residual in residuals.values())
+    spread = sum((passed - rate * tasks) ** 2 * families for tasks, passed, families in kinds)
     if spread < 1e-9:  # nothing varies, so nothing shows that a family's tasks are independent
-        shares = {family: count / sqrt(squared_sizes) for family, count in sizes.items()}
-        return _Rate(rate, _agresti_coull(rate, size / at_worst), shares)
+        interval = _agresti_coull(rate, size / at_worst)
+        return _Rate(scope, rate, interval, lambda at: sizes[at] / sqrt(squared_sizes))
+    informative = min(
+        sum(families for _, passed, families in kinds if passed),
+        sum(families for tasks, passed, families in kinds if passed < tasks),
+    )
     seen = spread / (1 - at_worst / size) / (size * rate * (1 - rate))
     seen *= 1 + (Z * Z + 1) / 2 * at_worst / size  # (t / Z)², as few families show it poorly
     seen = min(max(seen, 1), at_worst)
     effect = (informative * seen + PRIOR_FAMILIES * at_worst) / (informative + PRIOR_FAMILIES)
-    scaled = {family: residual / sqrt(spread) for family, residual in residuals.items()}
-    return _Rate(rate, _agresti_coull(rate, size / effect), scaled)
+    interval = _agresti_coull(rate, size / effect)
+    return _Rate(scope, rate, interval, lambda at: (passes[at] - rate * sizes[at]) / sqrt(spread))
 
 
 def _agresti_coull(rate: float, tasks: float) -> Interval:
@@ -90,11 +99,3 @@ def _agresti_coull(rate: float, tasks: float) -> Interval:
     centre = (rate * tasks + Z * Z / 2) / padded
     margin = Z * sqrt(centre * (1 - centre) / padded)
     return Interval(max(0.0, centre - margin), min(1.0, centre + margin))
-
-
-def _correlation(one: _Rate, other: _Rate) -> float:
-    """Two layers' rates move together only through the families that span both."""
-    if one is other:
-        return 1.0
-    shared = sorted(one.residuals.keys() & other.residuals.keys())
-    return max(0.0, sum(one.residuals[family] * other.residuals[family] for family in shared))

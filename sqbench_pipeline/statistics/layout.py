@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, chain, repeat
 
 from sqbench_pipeline.scoring.policies import Weights
 from sqbench_pipeline.segments import LAYERS, Industry, segment_of
@@ -30,20 +31,24 @@ class Outcomes:
         return int(self.marks.replace(UNSETTLED, FAILED) or "0", 2)
 
 
-@dataclass(frozen=True)
 class Stratum:
-    """The tasks in one scope. `alone` masks those with no family; `families` holds positions."""
+    """The tasks in one scope. `alone` masks those with no family; the rest go by family."""
 
-    size: int
-    alone: int
-    families: dict[str, list[int]]
+    def __init__(self, size: int, alone: int, positions: Mapping[str, Sequence[int]]) -> None:
+        self.size, self.alone = size, alone
+        self.families = {family: at for at, family in enumerate(positions)}
+        self.family_sizes = [len(members) for members in positions.values()]
+        self._positions = list(chain.from_iterable(positions.values()))
+        self._ends = list(accumulate(self.family_sizes, initial=0))
+        self._passes: dict[str, list[int]] = {}
 
-    def family_passes(self, outcomes: Outcomes) -> dict[str, int]:
-        marks = outcomes.marks
-        return {
-            family: [marks[at] for at in positions].count(PASSED)
-            for family, positions in self.families.items()
-        }
+    def family_passes(self, outcomes: Outcomes) -> list[int]:
+        """In the order of `families`."""
+        if (marks := outcomes.marks) not in self._passes:
+            grouped = "".join([marks[at] for at in self._positions])
+            counts = map(grouped.count, repeat(PASSED), self._ends, self._ends[1:])
+            self._passes[marks] = list(counts)
+        return self._passes[marks]
 
 
 class Layout:
@@ -53,6 +58,7 @@ class Layout:
         self._segments, self._families = segments, families
         self._present = set(segments)
         self._strata: dict[str, Stratum] = {}
+        self._shared: dict[tuple[str, str], list[tuple[int, int]]] = {}
 
     def has(self, scope: str) -> bool:
         return any(segment.startswith(scope) for segment in self._present)
@@ -66,8 +72,15 @@ class Layout:
                 if family and alone[at] == "1":
                     families[family].append(at)
                     alone[at] = "0"
-            self._strata[scope] = Stratum(size, int("".join(alone), 2), dict(families))
+            self._strata[scope] = Stratum(size, int("".join(alone), 2), families)
         return self._strata[scope]
+
+    def shared(self, scope: str, other: str) -> list[tuple[int, int]]:
+        """Each family with tasks in both scopes, as its place in each stratum's `families`."""
+        if (scope, other) not in self._shared:
+            ours, theirs = self.stratum(scope).families, self.stratum(other).families
+            self._shared[scope, other] = [(at, theirs[f]) for f, at in ours.items() if f in theirs]
+        return self._shared[scope, other]
 
     def weighted(self, weights: Weights, industry: Industry | None = None) -> Scale | None:
         """The overall score's scale, or an industry's. None if a layer that counts is empty."""

@@ -87,21 +87,26 @@ class _Scorer:
         shares = [(layout.stratum(s), w / layout.stratum(s).size) for s, w in scale.items()]
         self.full = lcm(*(share.denominator for _, share in shares))
         self.strata = [(stratum, int(share * self.full)) for stratum, share in shares]
-        worth = Counter[str]()
-        for stratum, points in self.strata:
-            worth.update({name: points * len(tasks) for name, tasks in stratum.families.items()})
-        self.families, self.worth = list(worth), list(worth.values())
+        names = dict.fromkeys(name for stratum, _ in self.strata for name in stratum.families)
+        places = {name: at for at, name in enumerate(names)}
+        self._families = len(places)
+        self._places = [[places[name] for name in s.families] for s, _ in self.strata]
+        self.worth = self._in_points([stratum.family_sizes for stratum, _ in self.strata])
         squares = sum(points**2 * stratum.alone.bit_count() for stratum, points in self.strata)
         # The share of the score that a typical family holds, and a typical task.
         self.family_share = (squares + sum(map(mul, self.worth, self.worth))) / self.full**2
         self.task_share = sum(points**2 * s.size for s, points in self.strata) / self.full**2
 
     def family_totals(self, outcomes: Outcomes) -> list[int]:
-        totals = dict.fromkeys(self.families, 0)
-        for stratum, points in self.strata:
-            for family, passes in stratum.family_passes(outcomes).items():
-                totals[family] += points * passes
-        return list(totals.values())
+        return self._in_points([stratum.family_passes(outcomes) for stratum, _ in self.strata])
+
+    def _in_points(self, tasks: list[list[int]]) -> list[int]:
+        """From each stratum's counts by family to one total a family, whatever layers it spans."""
+        totals = [0] * self._families
+        for (_, points), places, counts in zip(self.strata, self._places, tasks, strict=True):
+            for at, count in zip(places, counts, strict=True):
+                totals[at] += points * count
+        return totals
 
     def pair(self, first: Outcomes, second: Outcomes, by_family: list[int]) -> Pair:
         only_first, only_second = first.bits & ~second.bits, second.bits & ~first.bits

@@ -9,15 +9,14 @@ from sqbench_pipeline.leaderboard.standing import Standing
 from sqbench_pipeline.scoring.policies import WeightingPolicy
 from sqbench_pipeline.segments import INDUSTRIES, LAYERS, Industry, Layer
 from sqbench_pipeline.statistics.intervals import Estimator, Interval
-from sqbench_pipeline.statistics.layout import PLAIN, Layout, Outcomes, Scale
+from sqbench_pipeline.statistics.layout import FAILED, PLAIN, UNSETTLED, Layout, Outcomes, Scale
 from sqbench_pipeline.statistics.paired import Pair, RankRange, compare_all, rank_ranges
 from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.store import Store, until_changed
 
 _MANIFEST = "FROM task_manifest WHERE batch = $1 ORDER BY position"
-_MARKS = """
-    SELECT (evaluation, string_agg(coalesce(passed::INT::VARCHAR, '?'), '' ORDER BY position))
-    FROM results WHERE batch = $1 GROUP BY evaluation"""
+# Positions count from 1. Setting bits spares sorting a million rows.
+_BITS = "(bitstring_agg(position, 1, {tasks:d}) FILTER ({where}))::VARCHAR"
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,17 @@ def weighting_of(store: Store, batch: str) -> WeightingPolicy:
 
 @until_changed
 def outcomes_in(store: Store, batch: str) -> dict[str, Outcomes]:
-    return {name: Outcomes(name, marks) for name, marks in store.column(_MARKS, batch)}
+    [tasks] = store.column("SELECT count(*) FROM task_manifest WHERE batch = $1", batch)
+    columns = ", ".join(_BITS.format(tasks=tasks, where=w) for w in ("passed", "passed IS NULL"))
+    sql = f"SELECT (evaluation, {columns}) FROM results WHERE batch = $1 GROUP BY evaluation"
+    outcomes = {}
+    for name, passed, unsettled in store.column(sql, batch):
+        marks = passed or FAILED * tasks
+        if unsettled:
+            both = zip(marks, unsettled, strict=True)
+            marks = "".join(UNSETTLED if bit == "1" else mark for mark, bit in both)
+        outcomes[name] = Outcomes(name, marks)
+    return outcomes
 
 
 @until_changed
