@@ -1,7 +1,7 @@
 """The asset checks on each evaluation. Their rules are the gate's own."""
 
-import warnings
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
@@ -27,8 +27,7 @@ CheckEvent = dg.AssetCheckResult | AssetCheckEvaluation
 
 def check_spec(asset: str, name: str, claim: str) -> dg.AssetCheckSpec:
     """Not blocking: a failed evaluation still gets its verdict, and the others their ranks."""
-    with warnings.catch_warnings(action="ignore", category=dg.PreviewWarning):
-        return dg.AssetCheckSpec(name, asset=asset, description=claim, partitions_def=by_model)
+    return dg.AssetCheckSpec(name, asset=asset, description=claim, partitions_def=by_model)
 
 
 def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterator[CheckEvent]:
@@ -59,7 +58,7 @@ def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterat
     )
 
 
-def _offenders(check: Check) -> dict[str, dg.RawMetadataValue]:
+def _offenders(check: Check) -> dict[str, Any]:
     return {"offending": len(check.case_ids), "tasks": list(check.case_ids[:MAX_NAMED_TASKS])}
 
 

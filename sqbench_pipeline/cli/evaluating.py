@@ -12,7 +12,7 @@ from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import proposed_batch
 from sqbench_pipeline.runs.gating import Gating
 from sqbench_pipeline.runs.order import GateOrder, Order
-from sqbench_pipeline.runs.plan import plan_for, require_sandbox_for, selected_tasks
+from sqbench_pipeline.runs.plan import plan_for, selected_tasks
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.task_set import TaskSet
 
@@ -35,7 +35,6 @@ def evaluate(
         batch, models, [task.id for task in task_set.tasks], [task.id for task in tasks]
     )
     plans = [plan_for(store, project, batch, model, task_set.tasks, order) for model in models]
-    require_sandbox_for([work.task for plan in plans for work in plan.work], tasks)
     say_plan(task_set, name, len(tasks), plans, policy.name, order)
     if dry_run:
         put_dry_run(plans)

@@ -35,7 +35,7 @@ def command(
     project = Project(Path.cwd())
     loaded = project.task_set(task_set, seed)
     work = read_submission(loaded, answers, deliveries)
-    require_sandbox_for([], loaded.tasks)
+    require_sandbox_for(loaded.tasks)
     store, batch = Store.at(project.root), default_batch(loaded.name) if batch is None else batch
     evaluation = record_work(store, project, loaded, batch, name, work)
     raise typer.Exit(regrade(store, project, batch, [evaluation.evaluation]))

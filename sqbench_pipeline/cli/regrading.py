@@ -21,7 +21,7 @@ def regrade(
     for note in task_set.notes:
         say(f"note: {note}")
     proposed_batch(store, project, batch, task_set)
-    require_sandbox_for([], task_set.tasks)
+    require_sandbox_for(task_set.tasks)
 
     from sqbench_pipeline.launcher.graph import Graph
 

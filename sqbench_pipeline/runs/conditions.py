@@ -1,5 +1,7 @@
 """What a batch and an evaluation pin, and the changes that they refuse."""
 
+from collections.abc import Sequence
+
 from pydantic import JsonValue
 
 from sqbench_pipeline.agent.config import AgentConfig, BaselineConfig, source_hashes
@@ -21,7 +23,8 @@ from sqbench_pipeline.store.evaluations import (
 )
 from sqbench_pipeline.store.journal import now
 from sqbench_pipeline.store.store import Store
-from sqbench_pipeline.tasks.loading import task_set_exists
+from sqbench_pipeline.tasks.loading import shipped_sets
+from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.tasks.task_set import TaskSet
 from sqbench_pipeline.wording import some
 
@@ -52,7 +55,7 @@ def proposed_batch(store: Store, project: Project, name: str, task_set: TaskSet)
 
 def current_task_set(store: Store, project: Project, batch: Batch) -> TaskSet:
     """The batch's task set as its files are now, or as it was stored if they are gone."""
-    if task_set_exists(batch.source, project.root):
+    if batch.source in shipped_sets() or (project.root / batch.source).exists():
         return project.task_set(batch.source, batch.seed)
     return TaskSet(
         batch.task_set,
@@ -107,7 +110,9 @@ def proposed_evaluation(
     return evaluation
 
 
-def proposed_live(store: Store, project: Project, batch: Batch, model: str) -> Evaluation:
+def proposed_live(
+    store: Store, project: Project, batch: Batch, model: str, tasks: Sequence[Task]
+) -> Evaluation:
     config = project.model(model)
     endpoint = config if isinstance(config, ModelConfig) else None
     return proposed_evaluation(
@@ -116,7 +121,7 @@ def proposed_live(store: Store, project: Project, batch: Batch, model: str) -> E
         model,
         "live",
         kind="baseline" if isinstance(config, BaselineConfig) else "model",
-        config=_identity(config, project),
+        config=_identity(config, project, tasks),
         params=config.params,
         price=config.price and config.price.model_dump(mode="json", exclude_defaults=True),
         retries=endpoint and endpoint.retries,
@@ -131,7 +136,9 @@ def enrol(store: Store, evaluation: Evaluation) -> None:
         store.db.execute("UPDATE batches SET run_at = $1 WHERE batch = $2", now(), evaluation.batch)
 
 
-def _identity(config: AgentConfig, project: Project) -> dict[str, JsonValue]:
+def _identity(config: AgentConfig, project: Project, tasks: Sequence[Task]) -> dict[str, JsonValue]:
+    if isinstance(config, BaselineConfig):  # it plays the tasks' solutions, so they are its source
+        return {**config.identity, "plays": sha256_of([task.definition for task in tasks])}
     sources = source_hashes(config, project.root)
     return {**config.identity, **{f"source {name}": digest for name, digest in sources.items()}}
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqbench_pipeline.agent.config import AgentConfig, check_ready
+from sqbench_pipeline.agent.config import AgentConfig, OwnAgentConfig, check_ready
+from sqbench_pipeline.agent.toolbox import permitted_tools
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.budget import require_covered
@@ -11,6 +12,7 @@ from sqbench_pipeline.runs.conditions import proposed_live
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.remaining import Work, remaining
 from sqbench_pipeline.runs.reuse import reusable
+from sqbench_pipeline.segments import SEGMENTS
 from sqbench_pipeline.store.batches import Batch
 from sqbench_pipeline.store.evaluations import Evaluation
 from sqbench_pipeline.store.store import Store
@@ -36,27 +38,37 @@ def selected_tasks(tasks: Sequence[Task], order: Order, source: str) -> list[Tas
 
 
 def plan_for(
-    store: Store, project: Project, batch: Batch, model: str, tasks: Sequence[Task], order: Order
+    store: Store,
+    project: Project,
+    batch: Batch,
+    model: str,
+    tasks: Sequence[Task],
+    order: Order,
+    segments: Sequence[str] = SEGMENTS,
 ) -> Plan:
+    """`tasks` is the whole set, of which the plan covers `segments`."""
     config = project.model(model)
     if order.concurrency:
         config = config.model_copy(update={"concurrency": order.concurrency})
-    evaluation = proposed_live(store, project, batch, model)
+    evaluation = proposed_live(store, project, batch, model, tasks)
     if order.reuse == batch.batch:
         raise InputError(f"--reuse {order.reuse} names this very batch; add --batch NEW")
+    tasks = [task for task in tasks if task.segment in segments]
     reused = reusable(store, evaluation, tasks, order.reuse) if order.reuse else {}
     missing = remaining(store, evaluation, order.select(tasks), retry_errors=order.retry_errors)
     work = [item for item in missing if item.task.id not in reused]
     if evaluation.kind == "model":
         require_covered(order.limits, model, config.price)
-    if work:
-        check_ready(config, project.keys, project.root, [item.task for item in work])
+    if to_run := [item.task for item in work]:
+        check_ready(config, project.keys, project.root, to_run)
+        require_sandbox_for(to_run, with_shell=not isinstance(config, OwnAgentConfig))
     return Plan(evaluation, config, work, reused)
 
 
-def require_sandbox_for(to_run: Sequence[Task], to_grade: Sequence[Task]) -> None:
-    runs_code = any("shell" in t.tools and "shell" not in t.forbidden_tools for t in to_run)
-    if runs_code or any(c.needs_sandbox for task in to_grade for c in task.criteria):
+def require_sandbox_for(tasks: Sequence[Task], *, with_shell: bool = False) -> None:
+    """For grading these tasks, and `with_shell`, for doing them with our tools."""
+    shells = with_shell and any("shell" in permitted_tools(task) for task in tasks if task.tools)
+    if shells or any(criterion.needs_sandbox for task in tasks for criterion in task.criteria):
         from sqbench_pipeline.sandbox.availability import require_sandbox
 
         require_sandbox()

@@ -16,7 +16,7 @@ from sqbench_pipeline.runs.budget import Budget
 from sqbench_pipeline.runs.conditions import enrol
 from sqbench_pipeline.runs.interrupts import run_interruptibly
 from sqbench_pipeline.runs.order import Order
-from sqbench_pipeline.runs.plan import Plan, plan_for, require_sandbox_for
+from sqbench_pipeline.runs.plan import Plan, plan_for
 from sqbench_pipeline.runs.reuse import carry_over
 from sqbench_pipeline.runs.sending import Sender
 from sqbench_pipeline.runs.settling import price_unpriced
@@ -85,9 +85,8 @@ class _Run:
         store.catch_up()
         with store.db.transaction():
             batch = batch_named(store, batch_name)
-            tasks = [task for task in tasks_of(store, batch).values() if task.segment in segments]
-            plan = plan_for(store, self.project, batch, model, tasks, self.order)
-            require_sandbox_for([work.task for work in plan.work], tasks)
+            tasks = list(tasks_of(store, batch).values())
+            plan = plan_for(store, self.project, batch, model, tasks, self.order, segments)
             enrol(store, plan.evaluation)
             if self.order.reuse and plan.reused:
                 carry_over(store, plan.evaluation, plan.reused, self.order.reuse)

@@ -63,9 +63,13 @@ def save_evaluation(store: Store, evaluation: Evaluation) -> None:
 
 
 def holding_answers(store: Store, batch: str) -> list[str]:
-    """The batch's evaluations in which the model has answered, so that nothing may change."""
+    """The batch's evaluations in which the model has answered, so that nothing may change.
+
+    A baseline's answers cost nothing, and it simply plays again.
+    """
     return store.column(
         """SELECT DISTINCT evaluation FROM results
+        SEMI JOIN (FROM evaluations WHERE kind = 'model') USING (evaluation)
         WHERE batch = $1 AND trial_id IS NOT NULL AND (fault IS NULL OR len(turns) > 1)
         ORDER BY evaluation""",
         batch,

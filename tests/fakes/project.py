@@ -4,7 +4,10 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
+
+from fakes.forked import run_forked
 
 PRICE = {"currency": "CNY", "input": 2, "cached_input": 0.2, "output": 8}
 
@@ -13,7 +16,8 @@ class Folder:
     def __init__(self, root: Path):
         self.root = root
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(("SQBENCH", "DAGSTER"))}
-        self.env.pop("GITHUB_STEP_SUMMARY", None)
+        for name in ("GITHUB_STEP_SUMMARY", "PYTHONDONTWRITEBYTECODE"):
+            self.env.pop(name, None)
 
     def write(self, name, content):
         """Text and bytes as they are, a list as JSON lines, a dict as JSON (which is YAML too)."""
@@ -39,14 +43,10 @@ class Folder:
         )
 
     def run(self, *args, expect=0, stdin=""):
-        with self.start(*args) as process:
-            try:
-                out, err = process.communicate(stdin, timeout=300)
-            finally:
-                process.kill()
+        code, out, err = run_forked([*map(str, args)], self.root, self.env, stdin, timeout=240)
         assert "Traceback" not in err, err
-        assert process.returncode == expect, f"exit {process.returncode}\n{out}\n{err}"
-        return subprocess.CompletedProcess(args, process.returncode, out, err)
+        assert code == expect, f"exit {code}\n{out}\n{err}"
+        return subprocess.CompletedProcess(args, code, out, err)
 
     def board(self, *args):
         rows = json.loads(self.run("leaderboard", *args, "--format", "json").stdout)
@@ -73,3 +73,10 @@ def echo_tasks(count, **fields):
         {"id": f"t{i}", "prompt": f"Task {i}. ANSWER=a{i}", "expected": f"a{i}", **fields}
         for i in range(count)
     ]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
