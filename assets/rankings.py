@@ -19,7 +19,9 @@ from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
 
 _LAYER_OF = {segment: [segment[:2]] for segment in SEGMENTS}
-_INDUSTRIES_OF = {segment: [segment[3:]] if segment[3:] else [*INDUSTRIES] for segment in SEGMENTS}
+_INDUSTRIES_OF: dict[str, list[str]] = {
+    segment: [segment[3:]] if segment[3:] else [*INDUSTRIES] for segment in SEGMENTS
+}
 _HEADLINE = {"rank", "unranked_because", "planned", "passed", "pass_rate", "weighted_pass_at_1"}
 
 

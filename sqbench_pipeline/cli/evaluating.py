@@ -13,6 +13,7 @@ from sqbench_pipeline.runs.conditions import proposed_batch
 from sqbench_pipeline.runs.gating import Gating
 from sqbench_pipeline.runs.order import GateOrder, Order
 from sqbench_pipeline.runs.plan import plan_for, selected_tasks
+from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.task_set import TaskSet
 
@@ -43,7 +44,7 @@ def evaluate(
     from sqbench_pipeline.launcher.graph import Graph
 
     evaluations, progress = [plan.evaluation.evaluation for plan in plans], Progress()
-    config = {
+    config: dict[str, Row] = {
         "task_manifest": {"task_set": task_set.source, "batch": name, "seed": task_set.seed},
         "trials": order.model_dump() | {"evaluations": evaluations},
         "gate_verdict": gate.model_dump(),

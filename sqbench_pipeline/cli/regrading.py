@@ -10,6 +10,7 @@ from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import current_task_set, proposed_batch
 from sqbench_pipeline.runs.plan import require_sandbox_for
 from sqbench_pipeline.store.batches import batch_named
+from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
 
 
@@ -25,7 +26,7 @@ def regrade(
 
     from sqbench_pipeline.launcher.graph import Graph
 
-    config = {"task_manifest": {"batch": batch}, "scored_results": {"again": again}}
+    config: dict[str, Row] = {"task_manifest": {"batch": batch}, "scored_results": {"again": again}}
     if evaluations:
         Graph(store, project, Progress(), config).score(batch, evaluations)
     board = standings(store, batch)

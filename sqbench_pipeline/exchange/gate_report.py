@@ -46,7 +46,7 @@ def report_data(store: Store, name: str) -> Row:
             batch.batch,
         )
     sources = sorted({part["source_sha256"] for part in parts if part["case_ids"]})
-    suite = {
+    suite: Row = {
         "task_set": batch.task_set,
         "case_ids": [task_id for task_id, _, _ in manifest],
         "planned": standing.planned,

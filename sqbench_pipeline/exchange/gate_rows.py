@@ -21,7 +21,12 @@ _EARLIER_REQUESTS = """
     SELECT (task_id, turn, name) FROM tool_requests
     ANTI JOIN (SELECT trial_id FROM results WHERE evaluation = $1) USING (trial_id)
     WHERE evaluation = $1 ORDER BY tool_requests.rowid"""
-_UNREACHED = {"status": "not_reached", "duration_ms": 0.0, "tool_attempts": [], "tool_calls": []}
+_UNREACHED: Row = {
+    "status": "not_reached",
+    "duration_ms": 0.0,
+    "tool_attempts": [],
+    "tool_calls": [],
+}
 
 _Key = tuple[object, ...]
 

@@ -57,7 +57,8 @@ class Storage(DagsterSqliteStorage):
         ready = Path(base_dir, "ready")
         # Two processes that first open one home together can crash each other.
         with FileLock(Path(base_dir, "opening.lock")):
-            self._event_log_storage = events = _Events(base_dir)
+            events = _Events(base_dir)
+            self._event_log_storage = events  # type: ignore[assignment]
             self._run_storage = _Runs(events._conn_string)
             self._schedule_storage = _Schedules(events._conn_string)
             if not ready.exists():
@@ -68,7 +69,7 @@ class Storage(DagsterSqliteStorage):
                     storage.migrate()
                     storage.optimize()
                 ready.touch()
-        super(DagsterSqliteStorage, self).__init__()
+        super(DagsterSqliteStorage, self).__init__()  # type: ignore[no-untyped-call]
 
     @classmethod
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> "Storage":
