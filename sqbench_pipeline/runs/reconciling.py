@@ -103,9 +103,9 @@ def _read(path: Path) -> list[tuple[str, Confirmed]]:
 
 def _requests(store: Store, entries: list[Confirmed]) -> dict[str | None, list[Row]]:
     rows = store.rows(
-        """SELECT id, requests.*, price
+        """SELECT requests.*, price
         FROM (SELECT *, unnest([request_id, response_id]) AS id FROM requests) requests
-        JOIN evaluations USING (evaluation)
+        JOIN evaluations USING (evaluation) LEFT JOIN judge_requests USING (request_id)
         WHERE reused_from IS NULL AND id IN (SELECT unnest(from_json($1, '["VARCHAR"]')))""",
         to_json([entry.request_id or entry.response_id for entry in entries]),
     )
@@ -121,7 +121,7 @@ def _additions(entry: Confirmed, request: Row) -> Row:
     if usage := entry.usage:
         recorded = (request["input_tokens"], request["output_tokens"])
         if request["total_tokens"] is None:
-            price = request["price"] and not request["by_judge"] and Price(**request["price"])
+            price = request["price"] and Price(**request["price"])
             new |= usage_columns(usage) | money_columns(
                 "estimated", price.of(usage) if price else None
             )
