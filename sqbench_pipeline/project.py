@@ -26,6 +26,7 @@ class Settings(Frozen):
     task_set: str | None = None
     risk_policy: str = "risk-v1"
     weighting_policy: str = "weighting-v1"
+    schedules: dict[str, object] | None = None  # read by operations/schedules.py
 
 
 class Project:

@@ -1,0 +1,1 @@
+"""Operating a project unattended: schedules, what is missing, baselines and alerts. No Dagster."""

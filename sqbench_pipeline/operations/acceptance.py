@@ -1,0 +1,47 @@
+"""Gating a scheduled batch: each model is held to its last accepted evaluation."""
+
+import shlex
+
+from sqbench_pipeline.gate.policy import completeness_policy
+from sqbench_pipeline.gate.verdict import Verdict
+from sqbench_pipeline.names import model_and_batch
+from sqbench_pipeline.operations.schedules import Schedule, opened_by
+from sqbench_pipeline.runs.order import GateOrder
+from sqbench_pipeline.store.batches import batch_named
+from sqbench_pipeline.store.store import Store
+
+
+def last_accepted(store: Store, evaluation: str) -> str | None:
+    """The model's latest earlier evaluation by the same schedule whose latest gate passed.
+
+    `--no-gate` decides only that an evaluation is complete, so it neither accepts nor rejects.
+    """
+    model, batch = model_and_batch(evaluation)
+    accepted = store.column(
+        """SELECT (evaluation, batch) FROM gate_verdict JOIN evaluations USING (evaluation)
+        WHERE model = $1 AND batch < $2 AND policy <> $3
+        GROUP BY evaluation, batch HAVING arg_max(passed, decided_at) ORDER BY batch DESC""",
+        model,
+        batch,
+        completeness_policy(["any"]).name,
+    )
+    return next((name for name, other in accepted if opened_by(other) == opened_by(batch)), None)
+
+
+def scheduled_gate(store: Store, evaluation: str, schedule: Schedule) -> GateOrder:
+    return GateOrder(policy=schedule.policy, baseline=last_accepted(store, evaluation))
+
+
+def way_out(store: Store, evaluation: str, order: GateOrder, verdict: Verdict) -> str | None:
+    """What to do when a baseline fails the gate, as it would fail every later batch's too."""
+    failed = {check.code for check in verdict.checks if not check.passed}
+    if "baseline_compatible" in failed:
+        why = f"{order.baseline} cannot be compared with it: the tasks, policy or settings changed"
+    elif "case_regressions" in failed:
+        why = f"It is held to {order.baseline}"
+    else:
+        return None
+    model, batch = model_and_batch(evaluation)
+    command = ["sqbench", "run", batch_named(store, batch).source, "-m", model, "--batch", batch]
+    command += ["--policy", order.policy] if order.policy else []
+    return f"{why}. To accept it as the new baseline, gate it alone: {shlex.join(command)}"
