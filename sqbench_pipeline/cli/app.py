@@ -61,3 +61,5 @@ def main() -> None:
 
         say(f"error: {error}")
         sys.exit(2)
+    finally:
+        gc.freeze()  # the process is ending, so the last collections would free nothing of use

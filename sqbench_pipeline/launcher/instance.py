@@ -39,6 +39,9 @@ class Instance(dg.DagsterInstance):
             return self.selection
         return super().get_dynamic_partitions(partitions_def_name)
 
+    def has_dynamic_partition(self, partitions_def_name: str, partition_key: str) -> bool:
+        return partition_key in self.get_dynamic_partitions(partitions_def_name)
+
 
 def dagster_home(store: Store) -> Path:
     return store.home / "dagster"

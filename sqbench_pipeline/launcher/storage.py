@@ -30,6 +30,12 @@ def _engine(url: str) -> sqlalchemy.Engine:
     return engine
 
 
+@cache
+def _has_table(url: str, name: str) -> bool:
+    """Dagster asks before most queries, and tables change only in a migration."""
+    return sqlalchemy.inspect(_engine(url)).has_table(name)
+
+
 class _OneEngine:
     _conn_string: str
 
@@ -41,6 +47,9 @@ class _OneEngine:
 
 class _Events(_OneEngine, ConsolidatedSqliteEventLogStorage):
     _connect = _OneEngine.connect
+
+    def has_table(self, table_name: str) -> bool:
+        return _has_table(self._conn_string, table_name)
 
 
 class _Runs(_OneEngine, SqliteRunStorage):

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import pydantic_core
 from filelock import FileLock, Timeout
 
 from sqbench_pipeline.errors import StoreError
 
 SCHEMA_VERSION = 1
-IDLE_S = 0.4
+IDLE_S = 1
 PATIENCE_S = 10
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -23,7 +24,13 @@ _SETTINGS: dict[str, Any] = {
 }
 
 Row = dict[str, Any]
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+def to_json(value: object) -> str:
+    try:
+        return pydantic_core.to_json(value).decode()
+    except pydantic_core.PydanticSerializationError:  # half a character must not cost a record
+        return json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
 
 
 class Database:

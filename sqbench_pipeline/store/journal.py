@@ -30,7 +30,7 @@ def new_id() -> str:
 
 
 def line_of(table: str, row_json: str) -> bytes:
-    return f'{{"{table}":{row_json}}}\n'.encode("utf-8", "replace")
+    return f'{{"{table}":{row_json}}}\n'.encode()
 
 
 def split_line(line: bytes) -> tuple[str, bytes]:
