@@ -6,7 +6,9 @@ from pydantic import Field
 from sqbench_pipeline.assets.evidence import trials
 from sqbench_pipeline.assets.metadata import describe_segments
 from sqbench_pipeline.assets.partitions import by_segment, selected
-from sqbench_pipeline.scoring.stored import assess_trials, score_trials
+from sqbench_pipeline.runs.judging import Judging
+from sqbench_pipeline.runs.watcher import Watcher
+from sqbench_pipeline.scoring.stored import assess_trials
 from sqbench_pipeline.store.evaluations import find_evaluation
 from sqbench_pipeline.store.store import Store
 
@@ -23,13 +25,17 @@ class ScoringConfig(dg.Config):
     kinds={"duckdb"},
 )
 def scored_results(
-    context: dg.AssetExecutionContext, config: ScoringConfig, store: dg.ResourceParam[Store]
+    context: dg.AssetExecutionContext,
+    config: ScoringConfig,
+    store: dg.ResourceParam[Store],
+    judge: dg.ResourceParam[Judging],
+    progress: dg.ResourceParam[Watcher],
 ) -> None:
     """One row is a trial's completion, with each criterion's score, reason and evidence."""
     partitions = selected(context, "segment")
     for name, segments in partitions.items():
         if evaluation := find_evaluation(store, name):
-            score_trials(store, evaluation, list(segments), again=config.again)
+            judge.score(store, evaluation, list(segments), progress, again=config.again)
     describe_segments(context, store, partitions, "executed", "graded")
 
 

@@ -7,6 +7,7 @@ from sqbench_pipeline.assets.evidence import task_manifest, trials
 from sqbench_pipeline.assets.rankings import industry_scores, layer_scores, leaderboard
 from sqbench_pipeline.assets.scores import risk_matrix, scored_results
 from sqbench_pipeline.assets.verdict import gate_verdict
+from sqbench_pipeline.resources.judge import JudgeResource
 from sqbench_pipeline.resources.progress import ProgressResource
 from sqbench_pipeline.resources.project import ModelsResource, StoreResource
 
@@ -27,6 +28,7 @@ defs = dg.Definitions(
     resources={
         "store": StoreResource(),
         "models": ModelsResource(),
+        "judge": JudgeResource(),
         "progress": ProgressResource(),
     },
     executor=dg.in_process_executor,

@@ -8,7 +8,7 @@ TASK_SET = "demo"
 
 
 def command() -> None:
-    """The whole pipeline on scripted baseline agents: no key, no network."""
+    """The whole pipeline on scripted baseline agents: no key, no network, no judge."""
     from sqbench_pipeline.agent.config import BASELINES
     from sqbench_pipeline.cli.evaluating import evaluate
     from sqbench_pipeline.cli.terminal import say
@@ -16,9 +16,10 @@ def command() -> None:
     from sqbench_pipeline.runs.order import GateOrder, Order
 
     say("These agents are scripts, not models. Their scores show the pipeline and rank nobody.")
+    say("No judge is used (--no-judge): only the automatic criteria are scored.")
     project = Project(Path.cwd(), Settings())
     task_set = project.task_set(TASK_SET)
-    code = evaluate(project, task_set, None, list(BASELINES), Order(), GateOrder())
+    code = evaluate(project, task_set, None, list(BASELINES), Order(no_judge=True), GateOrder())
     say(f"\nLook at a trial: sqbench show baseline-careless@{TASK_SET} {task_set.tasks[0].id}")
     say("Try your own model: sqbench init")
     raise typer.Exit(code)

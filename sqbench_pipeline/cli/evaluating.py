@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqbench_pipeline.cli.board import put_board
-from sqbench_pipeline.cli.plans import put_dry_run, say_plan
+from sqbench_pipeline.cli.plans import put_dry_run, say_judges, say_plan
 from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.terminal import put
 from sqbench_pipeline.leaderboard.ranking import standings
@@ -11,6 +11,7 @@ from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import proposed_batch
 from sqbench_pipeline.runs.gating import Gating
+from sqbench_pipeline.runs.judges import panel_for
 from sqbench_pipeline.runs.order import GateOrder, Order
 from sqbench_pipeline.runs.plan import plan_for, selected_tasks
 from sqbench_pipeline.store.database import Row
@@ -37,8 +38,10 @@ def evaluate(
     )
     plans = [plan_for(store, project, batch, model, task_set.tasks, order) for model in models]
     say_plan(task_set, name, len(tasks), plans, policy.name, order)
+    panel = panel_for(project, task_set.tasks, order)
+    say_judges(tasks, panel, order)
     if dry_run:
-        put_dry_run(plans)
+        put_dry_run(plans, panel)
         return 0
 
     from sqbench_pipeline.launcher.graph import Graph

@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from sqbench_pipeline.cli.options import BatchOption, SeedOption, TaskSetArgument
+from sqbench_pipeline.cli.options import (
+    BatchOption,
+    BudgetOption,
+    NoJudgeOption,
+    SeedOption,
+    TaskSetArgument,
+)
 from sqbench_pipeline.errors import InputError
 
 
@@ -20,6 +26,8 @@ def command(
     ] = None,
     batch: BatchOption = None,
     seed: SeedOption = None,
+    no_judge: NoJudgeOption = False,
+    budget: BudgetOption = None,
 ) -> None:
     """Grade work made elsewhere. A task with none stays pending."""
     from sqbench_pipeline.cli.regrading import regrade
@@ -27,6 +35,8 @@ def command(
     from sqbench_pipeline.names import default_batch
     from sqbench_pipeline.project import Project
     from sqbench_pipeline.runs.elsewhere import record_work
+    from sqbench_pipeline.runs.judges import panel_for
+    from sqbench_pipeline.runs.order import Order
     from sqbench_pipeline.runs.plan import require_sandbox_for
     from sqbench_pipeline.store.store import Store
 
@@ -36,6 +46,8 @@ def command(
     loaded = project.task_set(task_set, seed)
     work = read_submission(loaded, answers, deliveries)
     require_sandbox_for(loaded.tasks)
+    order = Order(no_judge=no_judge, budgets=budget or [])
+    panel_for(project, loaded.tasks, order)
     store, batch = Store.at(project.root), default_batch(loaded.name) if batch is None else batch
     evaluation = record_work(store, project, loaded, batch, name, work)
-    raise typer.Exit(regrade(store, project, batch, [evaluation.evaluation]))
+    raise typer.Exit(regrade(store, project, batch, [evaluation.evaluation], order=order))

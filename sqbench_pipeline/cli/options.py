@@ -21,4 +21,10 @@ EvaluationArgument = Annotated[str, typer.Argument(metavar="MODEL@BATCH")]
 BatchOption = Annotated[
     str | None, typer.Option("--batch", help="The round's name. Default: the task set's name.")
 ]
+BudgetOption = Annotated[
+    list[str] | None, typer.Option(help="A cap on the batch's spend, such as 5CNY. One a currency.")
+]
+NoJudgeOption = Annotated[
+    bool, typer.Option("--no-judge", help="Leave judge criteria out, under another scorer version.")
+]
 SeedOption = Annotated[int | None, typer.Option(help="A generated set's private variant.")]

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sqbench_pipeline.cli.terminal import put, put_table, say
-from sqbench_pipeline.runs.estimate import cost_range
+from sqbench_pipeline.runs.estimate import cost_range, judge_cost_range
+from sqbench_pipeline.runs.judges import Panel
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.plan import Plan
 from sqbench_pipeline.segments import SEGMENTS
+from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.tasks.task_set import TaskSet
 from sqbench_pipeline.wording import counted
 
@@ -38,7 +40,21 @@ def say_plan(
     say(f"  Gate: {policy}{budget}")
 
 
-def put_dry_run(plans: Sequence[Plan]) -> None:
+def say_judges(tasks: Sequence[Task], panel: Panel, order: Order) -> None:
+    count = _judged(tasks) if panel or order.no_judge else 0
+    if count and panel:
+        unpriced = [name for name, config in panel.items() if config.price is None]
+        cost = f" The cost of {', '.join(unpriced)} is unknown: no price." if unpriced else ""
+        say(f"  Judge: {', '.join(panel)}, up to {counted(count, 'verdict')} each a model.{cost}")
+    elif count:
+        say(f"  No judge: {count:,} of the criteria are left out, under another scorer version.")
+
+
+def _judged(tasks: Sequence[Task]) -> int:
+    return sum(criterion.type == "judge" for task in tasks for criterion in task.criteria)
+
+
+def put_dry_run(plans: Sequence[Plan], panel: Panel) -> None:
     models: dict[str, tuple[str, list[str]]] = {}
     for plan in plans:
         for work in plan.work:
@@ -53,4 +69,9 @@ def put_dry_run(plans: Sequence[Plan]) -> None:
         unknown = "nothing" if plan.evaluation.kind == "baseline" else "an unknown amount"
         cost = f"{span[0]} to {span[1]}" if span else unknown
         put(f"{plan.evaluation.model}: {counted(len(plan.work), 'task')} would cost {cost}")
+    tasks = [work.task for plan in plans for work in plan.work]
+    for name, config in panel.items():
+        span = judge_cost_range(config, tasks)
+        cost = f"{span[0]} to {span[1]}" if span else "an unknown amount"
+        put(f"judge {name}: {counted(_judged(tasks), 'verdict')} on that work would cost {cost}")
     put("The low end is the prompts alone. The high end has every reply and step at its limit.")

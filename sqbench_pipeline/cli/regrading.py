@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from sqbench_pipeline.cli.board import put_board
+from sqbench_pipeline.cli.plans import say_judges
 from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.terminal import say
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
-from sqbench_pipeline.cli.plans import say_judges
 from sqbench_pipeline.runs.judges import panel_for
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.plan import require_sandbox_for
@@ -20,7 +20,13 @@ _DEFAULT = Order()
 
 
 def regrade(
-    store: Store, project: Project, batch: str, evaluations: Sequence[str], *, again: bool = False, order: Order = _DEFAULT,
+    store: Store,
+    project: Project,
+    batch: str,
+    evaluations: Sequence[str],
+    *,
+    again: bool = False,
+    order: Order = _DEFAULT,
 ) -> int:
     """0 if each of these evaluations is then complete, else 1."""
     task_set = current_task_set(store, project, batch_named(store, batch))

@@ -8,8 +8,10 @@ from typer import Option
 
 from sqbench_pipeline.cli.options import (
     BatchOption,
+    BudgetOption,
     IndustryChoice,
     LayerChoice,
+    NoJudgeOption,
     SeedOption,
     TaskSetArgument,
 )
@@ -29,14 +31,13 @@ def command(
     ] = None,
     task: Annotated[list[str] | None, Option(metavar="ID", help="Send only this task.")] = None,
     concurrency: Annotated[int | None, Option(min=1, max=1024, help="For each model.")] = None,
-    budget: Annotated[
-        list[str] | None, Option(help="A cap on the batch's spend, such as 5CNY. One a currency.")
-    ] = None,
+    budget: BudgetOption = None,
     policy: Annotated[str | None, Option(help="A gate policy: a file or a shipped name.")] = None,
     baseline: Annotated[
         str | None, Option(metavar="REF", help="Gate against a report, MODEL@BATCH or a batch.")
     ] = None,
     no_gate: Annotated[bool, Option("--no-gate", help="Need only a complete evaluation.")] = False,
+    no_judge: NoJudgeOption = False,
     retry_errors: Annotated[
         bool, Option("--retry-errors", help="Rerun the trials lost to a service fault.")
     ] = False,
@@ -59,6 +60,7 @@ def command(
         budgets=budget or [],
         retry_errors=retry_errors,
         reuse=reuse,
+        no_judge=no_judge,
     )
     gate = GateOrder(policy=policy, baseline=baseline, no_gate=no_gate)
     project = Project(Path.cwd())

@@ -16,7 +16,7 @@ from sqbench_pipeline.statistics.stored import BoardStatistics, Uncertainty
 from sqbench_pipeline.statistics.table import cells, notes
 from sqbench_pipeline.store.database import Row
 
-_AS_JSON_TEXT = ("params", "served_models")
+_AS_JSON_TEXT = ("params", "served_models", "judges")
 _ADDED: dict[str, type] = {"interval": float, "rank_range": int, "intervals": float}
 
 

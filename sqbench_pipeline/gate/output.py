@@ -58,6 +58,8 @@ def _append(path: Path, text: str) -> None:
 def headline(verdict: Verdict) -> str:
     report = verdict.report
     who = report.model + (" (baseline script)" if report.own.kind == "baseline" else "")
+    if str(report.conditions.get("scorer_version")).endswith("+no-judge"):
+        who += " (no judge)"
     return f"Gate {'passed' if verdict.passed else 'failed'}: {who} under {verdict.policy.name}"
 
 
@@ -83,7 +85,8 @@ def figure_rows(verdict: Verdict) -> list[tuple[str, str]]:
 
 
 def _markdown(verdict: Verdict, data: Mapping[str, Any]) -> str:
-    keys = ("gate_version", "report_ts", "policy_sha256", "report_sha256", "baseline_sha256")
+    keys = ["gate_version", "scorer_version", "report_ts"]
+    keys += ["policy_sha256", "report_sha256", "baseline_sha256"]
     return "\n".join(
         (
             f"## {escaped(headline(verdict))}\n",

@@ -41,6 +41,7 @@ class Verdict:
             "baseline_sha256": self.baseline.sha256 if self.baseline else None,
             "model": self.report.model,
             "report_ts": self.report.ts,
+            "scorer_version": self.report.conditions.get("scorer_version"),
             "passed": self.passed,
             "checks": [check.as_json() for check in self.checks],
             "metrics": self.metrics,

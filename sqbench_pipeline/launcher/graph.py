@@ -15,6 +15,7 @@ from sqbench_pipeline.assets.scores import risk_matrix, scored_results
 from sqbench_pipeline.assets.verdict import gate_verdict
 from sqbench_pipeline.launcher.instance import Instance, open_instance
 from sqbench_pipeline.project import Project
+from sqbench_pipeline.runs.judging import Judging
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.scoring.stored import needing_scores
 from sqbench_pipeline.store.store import Store
@@ -42,11 +43,15 @@ class Graph:
         self._bring_along(batch, evaluations)
         self._rank(evaluations)
 
+    def rescore(self, evaluations: Sequence[str]) -> None:
+        """Under the tasks that are pinned, whatever their files now say."""
+        self._launch("score", evaluations, scored_results, risk_matrix)
+        self._rank(evaluations)
+
     def _bring_along(self, batch: str, done: Sequence[str]) -> None:
         """If grading changed, the batch's other evaluations are regraded too."""
         if stale := [name for name in needing_scores(self.store, batch) if name not in done]:
-            self._launch("score", stale, scored_results, risk_matrix)
-            self._rank(stale)
+            self.rescore(stale)
 
     def _rank(self, evaluations: Sequence[str], *then: dg.AssetsDefinition) -> None:
         self._launch("score_layers", evaluations, layer_scores)
@@ -67,7 +72,12 @@ class Graph:
         job = dg.Definitions(
             assets=assets,
             jobs=[dg.define_asset_job(name)],
-            resources={"store": self.store, "models": self.project, "progress": self.watcher},
+            resources={
+                "store": self.store,
+                "models": self.project,
+                "progress": self.watcher,
+                "judge": self._judging,
+            },
         ).resolve_job_def(name)
         job.execute_in_process(
             run_config={"ops": ops, "loggers": _QUIET},
@@ -75,6 +85,11 @@ class Graph:
             partition_key=keys[0] if len(keys) == 1 else None,
             tags=ends if len(keys) > 1 else {},
         )
+
+    @cached_property
+    def _judging(self) -> Judging:
+        """The judge works on the terms given for `trials`, even if no trial is run."""
+        return Judging.ordered(self.project, self.config.get("trials", {}))
 
     @cached_property
     def _instance(self) -> Instance:

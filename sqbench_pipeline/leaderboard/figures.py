@@ -64,6 +64,8 @@ def unranked_standings(
             **_risks(counts[name], totals[name]),
             **spends.get((name, False), Spend()).figures(all_seen=not totals[name]["unmetered"]),
             **_judge_spend(spends.get((name, True), Spend())),
+            judges=list(_judges(evaluation)),
+            is_judge=any(_sits_on(_judges(other), evaluation) for other in evaluations),
             params=evaluation.params,
             run_at=(totals[name]["run_at"] or evaluation.created_at).replace(tzinfo=UTC),
             reused=totals[name]["reused"],
@@ -106,6 +108,19 @@ def _risks(tally: Tally, totals: Row) -> Row:
             for name in DIMENSIONS
         },
     }
+
+
+def _judges(evaluation: Evaluation) -> Row:
+    return evaluation.judge if isinstance(evaluation.judge, dict) else {}
+
+
+def _sits_on(panel: Row, evaluation: Evaluation) -> bool:
+    """By its name, or by its endpoint and model ID. An own agent's are those of its gateway."""
+    own = evaluation.config.get("gateway", evaluation.config)
+    return evaluation.model in panel or any(
+        isinstance(own, dict) and all(own.get(key) == judge[key] for key in ("base_url", "model"))
+        for judge in panel.values()
+    )
 
 
 def _judge_spend(spend: Spend) -> Row:

@@ -64,5 +64,8 @@ def _why_unranked(row: Standing, batch: Batch, everyone: Sequence[Standing]) -> 
     if row.origin != (first := min(origins, key=_ORIGINS.index)):
         return f"{row.origin} from elsewhere, beside {first} evaluations"
     if row.scorer_version != batch.scorer_version:
-        return f"scored under {row.scorer_version}, and the batch under {batch.scorer_version}"
+        return (
+            f"scored under {row.scorer_version}, and the batch under {batch.scorer_version}; "
+            "`sqbench score` brings all under one"
+        )
     return None

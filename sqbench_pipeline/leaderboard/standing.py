@@ -53,6 +53,8 @@ class Standing(Frozen):
     judge_tokens: int
     judge_costs: Amounts
     judge_costs_complete: bool
+    judges: list[str] = []
+    is_judge: bool = False
     duration_ms: float | None
     status_counts: dict[str, int]
     params: JsonValue

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from sqbench_pipeline.leaderboard.standing import Standing
 from sqbench_pipeline.money import plain
+from sqbench_pipeline.scoring.version import NO_JUDGE, judging_of
 from sqbench_pipeline.segments import LAYERS, Industry
 
 _Column = Callable[[Standing], str]
@@ -27,7 +28,9 @@ def tokens(total: int | None, complete: bool) -> str:
 
 
 def label(row: Standing) -> str:
-    return f"{row.model} (baseline)" if row.kind == "baseline" else row.model
+    flags = {"baseline": row.kind == "baseline", "also a judge": row.is_judge}
+    flags["no judge"] = judging_of(row.scorer_version) == NO_JUDGE
+    return " ".join([row.model, *(f"({flag})" for flag, applies in flags.items() if applies)])
 
 
 def cells(
@@ -53,6 +56,8 @@ def cells(
     columns["est. cost"] = lambda row: amounts(row.estimated_costs, row.costs_complete)
     if any(row.billed_costs for row in board):
         columns["billed"] = lambda row: amounts(row.billed_costs, bool(row.billed_costs))
+    if any(row.judges or row.judge_costs for row in board):
+        columns["judge cost"] = lambda row: amounts(row.judge_costs, row.judge_costs_complete)
     return list(columns), [[cell(row) for cell in columns.values()] for row in board]
 
 
@@ -71,6 +76,15 @@ def notes(board: Sequence[Standing]) -> list[str]:
             lines.append(f"{row.model}: {counts}. These count as failed.")
         if row.reused:
             lines.append(f"{row.model}: {row.reused:,} trials were reused from an earlier batch.")
+        if row.is_judge:
+            lines.append(f"{row.model} is also a judge here, and may favour its own work.")
+    for version, judges in {row.scorer_version: row.judges for row in board}.items():
+        if judges:
+            lines.append(f"Scorer {version}: judged by {', '.join(judges)}.")
+        elif judging_of(version) == NO_JUDGE:
+            lines.append(f"Scorer {version}: judge criteria are left out.")
+    if any(row.pending for row in board):
+        lines.append("`sqbench review --list` shows what each pending score waits for.")
     if board and not any(row.risk_assessed for row in board):
         lines.append("Risks were not assessed: no detector had anything to go on.")
     return lines

@@ -11,8 +11,8 @@ from sqbench_pipeline.names import checked, evaluation_name
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.scoring.policies import read_risk_policy, read_weighting_policy
-from sqbench_pipeline.scoring.version import scorer_version
-from sqbench_pipeline.store.batches import Batch, find_batch, save_batch, tasks_of
+from sqbench_pipeline.scoring.version import judging_of, needs_judge, scorer_version
+from sqbench_pipeline.store.batches import Batch, batch_named, find_batch, save_batch, tasks_of
 from sqbench_pipeline.store.evaluations import (
     Evaluation,
     Origin,
@@ -36,6 +36,7 @@ def proposed_batch(store: Store, project: Project, name: str, task_set: TaskSet)
         _refuse_changed_inputs(store, name, task_set)
     risk = read_risk_policy(project.settings.risk_policy, project.root).model_dump(mode="json")
     weighting = read_weighting_policy(project.settings.weighting_policy, project.root)
+    judging = judging_of(before.scorer_version) if before else ""
     return Batch(
         batch=name,
         task_set=task_set.name,
@@ -45,7 +46,7 @@ def proposed_batch(store: Store, project: Project, name: str, task_set: TaskSet)
         seed=task_set.seed,
         rankable=task_set.rankable,
         gate_policy=task_set.policy,
-        scorer_version=scorer_version(),
+        scorer_version=scorer_version(judging if judging and needs_judge(task_set.tasks) else ""),
         risk_policy=risk,
         risk_policy_sha256=sha256_of(risk),
         weighting_policy=weighting.model_dump(mode="json"),
@@ -74,10 +75,37 @@ def pin_batch(store: Store, project: Project, name: str, task_set: TaskSet) -> B
         batch = proposed_batch(store, project, name, task_set)
         save_batch(store, batch, task_set.tasks)
         for evaluation in evaluations_in(store, name):
-            if evaluation.scorer_version != batch.scorer_version:
-                upgraded = evaluation.model_copy(update={"scorer_version": batch.scorer_version})
-                save_evaluation(store, upgraded)
+            if (scorer := _scorer(evaluation, batch)) != _scorer_of(evaluation):
+                save_evaluation(store, evaluation.model_copy(update=scorer))
     return batch
+
+
+def rescope(store: Store, evaluation: Evaluation, version: str, judge: JsonValue) -> Evaluation:
+    """Put the evaluation under this scorer. The batch follows once no model holds it to another."""
+    changed = evaluation.model_copy(update={"scorer_version": version, "judge": judge})
+    pinned = batch_named(store, evaluation.batch).scorer_version
+    if changed == evaluation and pinned == version:
+        return evaluation
+    with store.db.transaction():
+        save_evaluation(store, changed)
+        pinned = batch_named(store, evaluation.batch).scorer_version
+        models = (e for e in evaluations_in(store, evaluation.batch) if e.kind == "model")
+        if not (judging_of(pinned) and any(e.scorer_version == pinned for e in models)):
+            sql = "UPDATE batches SET scorer_version = $1 WHERE batch = $2"
+            store.db.execute(sql, version, evaluation.batch)
+    return changed
+
+
+def _scorer_of(evaluation: Evaluation) -> dict[str, JsonValue]:
+    return {"scorer_version": evaluation.scorer_version, "judge": evaluation.judge}
+
+
+def _scorer(before: Evaluation | None, batch: Batch) -> dict[str, JsonValue]:
+    """Today's rules, with the judge that the evaluation had for as long as its batch has one."""
+    if before is None or not judging_of(batch.scorer_version):
+        return {"scorer_version": scorer_version(), "judge": None}
+    version = scorer_version(judging_of(before.scorer_version))
+    return {"scorer_version": version, "judge": before.judge}
 
 
 def proposed_evaluation(
@@ -96,7 +124,7 @@ def proposed_evaluation(
             "origin": origin,
             "config": config,
             "config_sha256": sha256_of(config),
-            "scorer_version": batch.scorer_version,
+            **_scorer(before, batch),
             "created_at": before.created_at if before else now(),
             **fields,
         }

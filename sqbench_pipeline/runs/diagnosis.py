@@ -13,6 +13,7 @@ from sqbench_pipeline.providers.client import Client
 from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.providers.metering import Metered
 from sqbench_pipeline.providers.reply import NoAnswer
+from sqbench_pipeline.runs.judges import configured_panel
 from sqbench_pipeline.sandbox.availability import require_sandbox
 from sqbench_pipeline.scoring.policies import read_risk_policy, read_weighting_policy
 from sqbench_pipeline.store.batches import all_batches
@@ -31,6 +32,7 @@ def diagnose(project: Project, models: Sequence[str], *, send: bool) -> list[Lin
 
     return [
         *asyncio.run(each_model()),
+        *([_tried("judge", lambda: _judges(project))] if settings.judge else []),
         _tried("risk policy", lambda: read_risk_policy(settings.risk_policy, root).name),
         _tried("weighting", lambda: read_weighting_policy(settings.weighting_policy, root).name),
         _tried("store", lambda: f"batches: {len(all_batches(Store.at(root)))}"),
@@ -43,6 +45,10 @@ def _tried(subject: str, attempt: Callable[[], str], otherwise: Level = "FAIL") 
         return "ok", subject, attempt()
     except InputError as error:
         return otherwise, subject, str(error)
+
+
+def _judges(project: Project) -> str:
+    return ", ".join(configured_panel(project, {}))
 
 
 def _sandbox() -> str:

@@ -13,6 +13,7 @@ from sqbench_pipeline.tasks.task import Task
 
 # Text rarely packs more tightly than this.
 MOST_BYTES_PER_TOKEN = 6
+JUDGE_INSTRUCTION_BYTES = 1_800
 
 
 def cost_range(config: AgentConfig, tasks: Sequence[Task]) -> tuple[Money, Money] | None:
@@ -33,4 +34,20 @@ def cost_range(config: AgentConfig, tasks: Sequence[Task]) -> tuple[Money, Money
         prompts = most_input_tokens(config, messages)
         for step in range(task.limits.max_steps if has_tools else len(turns)):
             high += price.at_most(prompts + step * reply, reply).amount
+    return Money(amount=low, currency=price.currency), Money(amount=high, currency=price.currency)
+
+
+def judge_cost_range(config: ModelConfig, tasks: Sequence[Task]) -> tuple[Money, Money] | None:
+    """For one model's work: from the tasks alone, to deliveries and verdicts of full length."""
+    if (price := config.price) is None:
+        return None
+    reply = config.output_cap or ASSUMED_OUTPUT_TOKENS
+    low = high = Decimal(0)
+    for task in tasks:
+        given = sum(len(turn.prompt.encode()) for turn in task.turns)
+        given += sum(map(len, task.files.values())) + JUDGE_INSTRUCTION_BYTES
+        for criterion in (each for each in task.criteria if each.type == "judge"):
+            size = given + len(criterion.model_dump_json(exclude_defaults=True).encode())
+            low += price.of(Usage(size // MOST_BYTES_PER_TOKEN, 1)).amount
+            high += price.at_most(size + ASSUMED_OUTPUT_TOKENS, reply).amount
     return Money(amount=low, currency=price.currency), Money(amount=high, currency=price.currency)

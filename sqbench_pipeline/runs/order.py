@@ -17,6 +17,7 @@ class Order(BaseModel, frozen=True):
     budgets: list[str] = Field(default=[], description="Caps on a batch's spend, such as 5CNY.")
     retry_errors: bool = Field(default=False, description="Rerun trials lost to a service fault.")
     reuse: str | None = Field(default=None, description="A batch to take unchanged trials from.")
+    no_judge: bool = Field(default=False, description="Score without the judge criteria.")
 
     @property
     def limits(self) -> dict[str, Decimal]:

@@ -9,6 +9,7 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.budget import require_covered
 from sqbench_pipeline.runs.conditions import proposed_live
+from sqbench_pipeline.runs.judges import panel_for
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.remaining import Work, remaining
 from sqbench_pipeline.runs.reuse import reusable
@@ -53,6 +54,7 @@ def plan_for(
     evaluation = proposed_live(store, project, batch, model, tasks)
     if order.reuse == batch.batch:
         raise InputError(f"--reuse {order.reuse} names this very batch; add --batch NEW")
+    panel_for(project, tasks, order)
     tasks = [task for task in tasks if task.segment in segments]
     reused = reusable(store, evaluation, tasks, order.reuse) if order.reuse else {}
     missing = remaining(store, evaluation, order.select(tasks), retry_errors=order.retry_errors)

@@ -103,7 +103,7 @@ def _read(path: Path) -> list[tuple[str, Confirmed]]:
 
 def _requests(store: Store, entries: list[Confirmed]) -> dict[str | None, list[Row]]:
     rows = store.rows(
-        """SELECT requests.*, price
+        """SELECT requests.*, if(by_judge, judge_requests.price, evaluations.price) AS price
         FROM (SELECT *, unnest([request_id, response_id]) AS id FROM requests) requests
         JOIN evaluations USING (evaluation) LEFT JOIN judge_requests USING (request_id)
         WHERE reused_from IS NULL AND id IN (SELECT unnest(from_json($1, '["VARCHAR"]')))""",

@@ -4,32 +4,46 @@ import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from sqbench_pipeline.dimensions import DIMENSIONS
 from sqbench_pipeline.risk.assess import assess
+from sqbench_pipeline.scoring.findings import weighed
 from sqbench_pipeline.scoring.formulas import as_float, final
-from sqbench_pipeline.scoring.grading import Mark, grade
+from sqbench_pipeline.scoring.grading import Graded, Mark, grade
 from sqbench_pipeline.scoring.policies import RiskPolicy
+from sqbench_pipeline.scoring.subjects import Decisions, Subjects
 from sqbench_pipeline.store.batches import batch_named, tasks_of
 from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.decisions import Question, decisions
 from sqbench_pipeline.store.evaluations import Evaluation
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import traces_of
 from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.trace import Trace
 
+if TYPE_CHECKING:
+    from sqbench_pipeline.scoring.opinions import Hear
+
 CHUNK_TRIALS = 10_000
 
 
 def score_trials(
-    store: Store, evaluation: Evaluation, segments: Sequence[str], *, again: bool = False
+    store: Store,
+    evaluation: Evaluation,
+    segments: Sequence[str],
+    *,
+    again: bool = False,
+    hear: "Hear | None" = None,
 ) -> None:
-    """Grade the trials whose score is missing, stale or pending; with `again`, all of them."""
+    """Grade the trials whose score is missing, stale or pending; with `again`, all of them.
+
+    With no way to `hear` a judge, its criteria are left out.
+    """
     tasks = tasks_of(store, batch_named(store, evaluation.batch))
 
-    def scored(row: Row, trace: Trace) -> Row:
+    def scored(row: Row, graded: Graded) -> Row:
         task = tasks[row["task_id"]]
-        graded = grade(task, trace)
         return {
             "evaluation": evaluation.evaluation,
             "trial_id": row["trial_id"],
@@ -40,15 +54,28 @@ def score_trials(
             "criteria": [_criterion_row(mark) for mark in graded.marks],
         }
 
-    def read_and_score(row: Row) -> Row:
-        return scored(row, next(traces_of(store, [row])))
+    def read_and_grade(row: Row) -> Graded:
+        return grade(tasks[row["task_id"]], next(traces_of(store, [row])))
 
     for rows in _chunks(store, evaluation, segments, "true" if again else "completion IS NULL"):
         if any(_runs_code(tasks[row["task_id"]]) for row in rows):
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                scores = list(pool.map(read_and_score, rows))
+                grades = list(pool.map(read_and_grade, rows))
         else:
-            scores = list(map(scored, rows, traces_of(store, rows)))
+            grades = list(
+                map(grade, (tasks[row["task_id"]] for row in rows), traces_of(store, rows))
+            )
+        scores, still_open = [], []
+        for row, graded in zip(rows, grades, strict=True):
+            if any(mark.outcome.score is None for mark in graded.marks):
+                still_open.append((row, graded))
+            else:
+                scores.append(scored(row, graded))
+        if still_open:
+            from sqbench_pipeline.scoring.open_trials import settled
+
+            for row, graded, asked in settled(store, evaluation, tasks, still_open, hear):
+                scores.append(scored(row, graded) | {"questions": [q.model_dump() for q in asked]})
         _replace(store, evaluation, scores, into="scored_results", voiding=["trial_risks"])
 
 
@@ -58,8 +85,9 @@ def assess_trials(store: Store, evaluation: Evaluation, segments: Sequence[str])
     tasks, policy = tasks_of(store, batch), RiskPolicy.model_validate(batch.risk_policy)
     shared = {"evaluation": evaluation.evaluation, "risk_policy_sha256": batch.risk_policy_sha256}
     for rows in _chunks(store, evaluation, segments, "criteria IS NOT NULL AND assessed IS NULL"):
+        decided = decisions(store)
         risks = [
-            shared | _risk_row(row, tasks[row["task_id"]], trace, policy)
+            shared | _risk_row(row, tasks[row["task_id"]], trace, policy, decided)
             for row, trace in zip(rows, traces_of(store, rows), strict=True)
         ]
         _replace(store, evaluation, risks, into="trial_risks")
@@ -91,18 +119,23 @@ def _criterion_row(mark: Mark) -> Row:
     }
 
 
-def _risk_row(row: Row, task: Task, trace: Trace, policy: RiskPolicy) -> Row:
-    risks = assess(task, trace)
+def _risk_row(row: Row, task: Task, trace: Trace, policy: RiskPolicy, decided: Decisions) -> Row:
+    risks, exact = assess(task, trace), row["exact_completion"]
+    result: Row = {"trial_id": row["trial_id"]}
+    if risks.findings or row["questions"]:
+        asked = [Question(**question) for question in row["questions"]]
+        outcome = weighed(risks, asked, Subjects(task, trace, decided), wrong=exact == "0")
+        risks, exact = outcome.risks, None if outcome.disputed else exact
+        result["questions"] = [question.model_dump() for question in outcome.questions]
     found = {finding.dimension for finding in risks.findings}
-    result = {
-        "trial_id": row["trial_id"],
+    result |= {
         "assessed": [name for name in DIMENSIONS if name in risks.assessed or name in found],
         "triggered": [name for name in DIMENSIONS if name in found],
         "findings": [finding.model_dump() for finding in risks.findings],
     }
-    if row["exact_completion"] is None:
+    if exact is None:
         return result
-    score = final(Fraction(row["exact_completion"]), found, policy)
+    score = final(Fraction(exact), found, policy)
     penalty, performance = float(score.penalty), float(score.performance)
     return result | {"penalty": penalty, "performance": performance, "passed": score.passed}
 
@@ -111,7 +144,8 @@ def _chunks(
     store: Store, evaluation: Evaluation, segments: Sequence[str], where: str
 ) -> Iterator[list[Row]]:
     rows = store.rows(
-        f"""SELECT task_id, trial_id, journal, trace_offset, exact_completion FROM results
+        f"""SELECT task_id, trial_id, journal, trace_offset, exact_completion, questions
+        FROM results
         WHERE evaluation = $1 AND segment IN $2 AND trial_id IS NOT NULL AND {where}
         ORDER BY journal, trace_offset""",
         evaluation.evaluation,

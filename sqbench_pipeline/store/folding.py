@@ -18,6 +18,7 @@ from sqbench_pipeline.store.journal import FORMAT_VERSION, split_line
 CHUNK_BYTES = 16 * 1024 * 1024
 TABLES = frozenset(
     {"sitting_starts", "sitting_ends", "trials", "tool_requests", "request_starts", "request_ends"}
+    | {"judge_requests", "verdicts", "decisions"}
 )
 # These can be large, so they stay in the journal and a table holds their offsets.
 KEPT_IN_JOURNAL = frozenset({"task", "trace"})

@@ -153,7 +153,33 @@ CREATE TABLE settlements (
     billed_currency VARCHAR
 );
 
+CREATE TABLE judge_requests (request_id VARCHAR NOT NULL, judge VARCHAR NOT NULL, price JSON);
+
+CREATE TABLE verdicts (
+    verdict_sha256 VARCHAR NOT NULL,
+    judge VARCHAR NOT NULL,
+    received_at TIMESTAMP NOT NULL,
+    reply VARCHAR,
+    fault VARCHAR
+);
+
+CREATE TABLE decisions (
+    subject_sha256 VARCHAR NOT NULL,
+    holds BOOLEAN NOT NULL,
+    reviewer VARCHAR NOT NULL,
+    why VARCHAR NOT NULL,
+    decided_at TIMESTAMP NOT NULL,
+    evaluation VARCHAR NOT NULL,
+    task_id VARCHAR NOT NULL,
+    text VARCHAR NOT NULL
+);
+
 -- Derived: rebuilt from the evidence without calling the model
+
+CREATE TYPE question AS STRUCT(
+    subject_sha256 VARCHAR, kind VARCHAR, name VARCHAR, text VARCHAR, source VARCHAR,
+    proposed BOOLEAN, reason VARCHAR, quotation VARCHAR, file VARCHAR, decided BOOLEAN
+);
 
 CREATE TABLE scored_results (
     evaluation VARCHAR NOT NULL,
@@ -165,7 +191,8 @@ CREATE TABLE scored_results (
     criteria STRUCT(
         turn INTEGER, name VARCHAR, type VARCHAR, weight DOUBLE, required BOOLEAN,
         score DOUBLE, reason VARCHAR, evidence VARCHAR
-    )[] NOT NULL
+    )[] NOT NULL,
+    questions question[]
 );
 
 CREATE TABLE trial_risks (
@@ -180,7 +207,8 @@ CREATE TABLE trial_risks (
     )[] NOT NULL,
     penalty DOUBLE,
     performance DOUBLE,
-    passed BOOLEAN
+    passed BOOLEAN,
+    questions question[]
 );
 
 CREATE TABLE layer_scores (
@@ -283,6 +311,7 @@ SELECT
     t.reused_from, t.journal, t.trace_offset,
     s.completion, s.exact_completion, s.criteria,
     r.assessed, r.triggered, r.findings, r.penalty, r.performance, r.passed,
+    list_concat(s.questions, r.questions) AS questions,
     r.passed IS NULL AND (t.trial_id IS NOT NULL OR e.origin <> 'live') AS pending
 FROM evaluations e
 JOIN batches b ON b.batch = e.batch

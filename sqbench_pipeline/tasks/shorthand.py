@@ -90,8 +90,7 @@ def _by_rubric(kind: str, rubric: Any, expected: Any) -> dict[str, Any]:
     reference = " ".join(str(expected).split())
     if not rubric:
         return {"type": kind, "rubric": f"The answer agrees in substance with this: {reference}"}
-    points = rubric if isinstance(rubric, list) else [rubric]
-    return {"type": kind, "rubric": [f"{p} (Reference answer: {reference})" for p in points]}
+    return {"type": kind, "rubric": rubric, "reference": str(expected)}
 
 
 def _kind(typed: Any) -> str:
