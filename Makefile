@@ -13,8 +13,8 @@ test: .venv/.installed-dev sandbox
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
-	$(BIN)/lint-imports --no-cache
-	.ci/typecheck
+	.ci/as-installed lint-imports --no-cache
+	.ci/as-installed mypy sqbench_pipeline
 
 bench: .venv/.installed
 	$(BIN)/python benchmarks/side_by_side.py $(BENCH)
