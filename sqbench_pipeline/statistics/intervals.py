@@ -11,6 +11,8 @@ from sqbench_pipeline.statistics.layout import Layout, Outcomes, Scale, Stratum
 Z = 1.959963984540054
 # How many families' worth of belief we start with that a family passes or fails as one.
 PRIOR_FAMILIES = 3
+# Passes are whole numbers, so coverage dips at some rates. With families that leaves no margin.
+CONTINUITY_TASKS = 0.25
 
 
 class Interval(NamedTuple):
@@ -89,7 +91,9 @@ def _rate(scope: str, stratum: Stratum, outcomes: Outcomes) -> _Rate:
     seen *= 1 + (Z * Z + 1) / 2 * at_worst / size  # (t / Z)², as few families show it poorly
     seen = min(max(seen, 1), at_worst)
     effect = (informative * seen + PRIOR_FAMILIES * at_worst) / (informative + PRIOR_FAMILIES)
-    interval = _agresti_coull(rate, size / effect)
+    low, high = _agresti_coull(rate, size / effect)
+    step = CONTINUITY_TASKS / size if at_worst > 1 else 0
+    interval = Interval(max(0.0, low - step), min(1.0, high + step))
     return _Rate(scope, rate, interval, lambda at: (passes[at] - rate * sizes[at]) / sqrt(spread))
 
 

@@ -8,9 +8,13 @@ from decimal import Decimal
 import openpyxl
 import polars as pl
 import pytest
+import typer
+from typer.testing import CliRunner
 
 from fakes.endpoint import Endpoint, chat
 from fakes.project import Folder
+from sqbench_pipeline.cli.export import command as export_command
+from sqbench_pipeline.cli.leaderboard import command as leaderboard_command
 from sqbench_pipeline.errors import InputError, StoreError
 from sqbench_pipeline.exchange import workbook
 from sqbench_pipeline.exchange.outputs import put_table
@@ -28,7 +32,7 @@ REPLIES = [
 
 
 @pytest.fixture(scope="module")
-def ran(tmp_path_factory):
+def finished(tmp_path_factory):
     project = Folder(tmp_path_factory.mktemp("exports"))
     server = Endpoint(lambda request: chat(REPLIES[int(request.prompt.split()[1])]))
     project.configure({"=通义": server})
@@ -39,6 +43,19 @@ def ran(tmp_path_factory):
     finally:
         server.stop()
     return project
+
+
+@pytest.fixture
+def ran(finished, monkeypatch):
+    """The same project, with its commands called in this process."""
+    monkeypatch.chdir(finished.root)
+    monkeypatch.delenv("SQBENCH_HOME", raising=False)
+    app = typer.Typer()
+    app.command("export")(export_command)
+    app.command("leaderboard")(leaderboard_command)
+    here = Folder(finished.root)
+    here.run = lambda *args: CliRunner().invoke(app, args, catch_exceptions=False)
+    return here
 
 
 def export(project, name):
@@ -94,11 +111,13 @@ def test_markdown_keeps_one_line_and_the_same_cells_for_each_trial(ran):
 
 def test_outputs_never_land_on_the_store_or_a_terminal(ran):
     (ran.root / "link.xlsx").symlink_to(".sqbench/store.duckdb")
-    assert "would overwrite" in ran.run("leaderboard", "-o", "link.xlsx", expect=2).stderr
-    assert (
-        "inside the store" in ran.run("export", "=通义@s", "-o", ".sqbench/a.csv", expect=2).stderr
-    )
-    assert "--output" in ran.run("leaderboard", "--format", "xlsx", expect=2).stderr
+    for cause, *args in (
+        ("would overwrite", "leaderboard", "-o", "link.xlsx"),
+        ("inside the store", "export", "=通义@s", "-o", ".sqbench/a.csv"),
+        ("name a file with --output", "leaderboard", "--format", "xlsx"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            ran.run(*args)
     assert json.loads(ran.run("leaderboard", "--format", "json").stdout)
 
 
