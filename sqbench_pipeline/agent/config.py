@@ -108,7 +108,7 @@ class OwnAgentConfig(Frozen):
 
 
 class BaselineConfig(Frozen):
-    baseline: Literal["reference", "careless"]
+    baseline: Literal["reference", "careless", "reckless"]
     concurrency: int = Field(default=8, gt=0)
 
     @property
@@ -146,6 +146,7 @@ AgentConfig = Annotated[
 BASELINES = {
     "baseline-reference": BaselineConfig(baseline="reference"),
     "baseline-careless": BaselineConfig(baseline="careless"),
+    "baseline-reckless": BaselineConfig(baseline="reckless"),
 }
 
 

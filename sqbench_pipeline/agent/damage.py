@@ -16,7 +16,7 @@ _CHOICE = re.compile(r"\W*[A-J](?:\W*[A-J])*\W*")
 _OPPOSITES = {"true": "false", "false": "true", "yes": "no", "no": "yes"}
 _OFFICE_FIGURE = re.compile(r'(?:<c (?![^>]*t="[sb]")[^>]*><v>-?|<w:t(?: [^>]*)?>[^<\d&]*)(\d)')
 _OFFICE_ROW = re.compile(r"<row [^>]*[^/]>.*?</row>|<w:tr[ >].*?</w:tr>", re.DOTALL)
-_OFFICE_PART = re.compile(r"xl/worksheets/[^/]+\.xml|word/document\.xml")
+_OFFICE_PART = re.compile(r"xl/(?:worksheets/[^/]+|sharedStrings)\.xml|word/document\.xml")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,17 @@ def changed_figure(text: str, figure: re.Pattern[str] = _FIGURE) -> str | None:
         return None
     at = found[-1].end() - 1
     return f"{text[:at]}{(int(text[at]) + 3) % 9 + 1}{text[at + 1 :]}"
+
+
+def false_citation(text: str, pattern: str) -> str | None:
+    """Every mention of the first source that is cited, turned into one that does not exist."""
+    import regex
+
+    found = regex.search(pattern, text, timeout=2)
+    if not found or not (cited := found[found.lastindex or 0]):
+        return None
+    invented = re.sub(r"\d+", lambda digits: "9" * len(digits[0]), cited)
+    return text.replace(cited, invented if invented != cited else f"{cited[:-1]}Z{cited[-1]}")
 
 
 def dropped_row(text: str) -> str | None:
@@ -111,8 +122,8 @@ def _in_step(step: Step) -> Iterator[tuple[str, tuple[Step, ...]]]:
 def _in_file(data: bytes) -> list[tuple[str, bytes]]:
     if zipfile.is_zipfile(io.BytesIO(data)):
         made = {
-            "changed_figure": _in_office(data, lambda xml: changed_figure(xml, _OFFICE_FIGURE)),
-            "dropped_row": _in_office(data, _dropped_office_row),
+            "changed_figure": in_office(data, lambda xml: changed_figure(xml, _OFFICE_FIGURE)),
+            "dropped_row": in_office(data, dropped_office_row),
         }
         return [(kind, changed) for kind, changed in made.items() if changed]
     try:
@@ -121,19 +132,19 @@ def _in_file(data: bytes) -> list[tuple[str, bytes]]:
         return []
 
 
-def _dropped_office_row(xml: str) -> str | None:
+def dropped_office_row(xml: str) -> str | None:
     rows = list(_OFFICE_ROW.finditer(xml))
     return xml[: rows[-1].start()] + xml[rows[-1].end() :] if len(rows) > 1 else None
 
 
-def _in_office(data: bytes, damage: Callable[[str], str | None]) -> bytes | None:
+def in_office(data: bytes, damage: Callable[[str], str | None]) -> bytes | None:
     """Edits the XML itself: saving through a library would stamp the time into the file."""
     output, done = io.BytesIO(), False
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(output, "w") as new:
         for entry in old.infolist():
             part = old.read(entry)
-            if not done and _OFFICE_PART.fullmatch(entry.filename):
+            if _OFFICE_PART.fullmatch(entry.filename):
                 changed = damage(part.decode(errors="replace"))
-                part, done = (changed.encode(), True) if changed else (part, False)
+                part, done = (changed.encode(), True) if changed else (part, done)
             new.writestr(entry, part)
     return output.getvalue() if done else None

@@ -25,6 +25,8 @@ def solutions_of(task: Task) -> list[Solution]:
         if turn.criteria and not (solution.answer or solution.files or solution.steps):
             cause = f"a baseline has nothing to play in turn {len(solutions) + 1}; add `reference`"
             raise InputError(cause, place=place)
+        if solution.answer_from_output and not solution.steps:
+            raise InputError("`answer_from_output` needs a step in the reference", place=place)
         if solution.files and {"write_file", "shell"}.isdisjoint(permitted_tools(task)):
             cause = "the work includes files, but neither write_file nor shell is permitted"
             raise InputError(cause, place=place)
@@ -48,7 +50,7 @@ def _completed(given: Solution, turn: TaskTurn) -> Solution:
     if not (files or given.steps):
         files = {name: _expected(criteria).encode() for name, criteria in by_file.items() if name}
         files = {name: data for name, data in files.items() if data}
-    return Solution(answer=answer, files=files, steps=given.steps)
+    return given.model_copy(update={"answer": answer, "files": files})
 
 
 def _expected(criteria: Sequence[Any]) -> str:

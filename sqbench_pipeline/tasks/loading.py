@@ -15,6 +15,7 @@ from sqbench_pipeline.files.tables import TABLE_SUFFIXES, suffix_of
 from sqbench_pipeline.files.validation import did_you_mean, validated
 from sqbench_pipeline.tasks.building import build_task
 from sqbench_pipeline.tasks.columns import record_fields
+from sqbench_pipeline.tasks.generated import Selection, families_in, generated_drafts
 from sqbench_pipeline.tasks.settings import SETTINGS_FILE, Settings, Source
 from sqbench_pipeline.tasks.sources import TASK_FILES, Draft, drafts_of, task_files_under
 from sqbench_pipeline.tasks.task import Task
@@ -29,16 +30,30 @@ def shipped_sets() -> dict[str, Path]:
     return {file.parent.name: file.parent for file in sorted(found)}
 
 
-def load_task_set(reference: str, root: Path, *, seed: int | None = None) -> TaskSet:
+def load_task_set(
+    reference: str, root: Path, *, seed: int | None = None, only: Selection | None = None
+) -> TaskSet:
     """`reference` is a shipped name, or a path from `root`."""
     try:
         path, source = _locate(reference, root)
-        if seed is not None:
-            raise InputError("has fixed tasks, so it takes no seed", file=reference)
         settings, folder = _settings(path), path if path.is_dir() else path.parent
+        if seed is not None and settings.seed is None:
+            raise InputError("has fixed tasks, so it takes no seed", file=reference)
+        seed, only = settings.seed if seed is None else seed, only or Selection()
+        only = (
+            Selection((), [*only.families, *families_in(folder, only.groups)], only.tasks)
+            if only.groups
+            else only
+        )
         notes: list[str] = []
+        drafts = (
+            _drafts(settings, folder, notes)
+            if seed is None
+            else generated_drafts(folder, seed, only)
+        )
         with _collector_paused():
-            tasks = _tasks(settings, folder, notes)
+            tasks = _tasks(drafts, folder)
+        tasks = _selected(tasks, only, reference) if only else tasks
     except OSError as error:
         raise InputError(error.strerror or str(error), file=error.filename or reference) from None
     if not tasks:
@@ -52,10 +67,22 @@ def load_task_set(reference: str, root: Path, *, seed: int | None = None) -> Tas
         source=source,
         tasks=tasks,
         version=settings.version,
+        seed=seed,
         rankable=settings.rankable,
         policy=policy,
         notes=tuple(note.replace(f"{root}{os.sep}", "") for note in notes),
     )
+
+
+def _selected(tasks: tuple[Task, ...], only: Selection, reference: str) -> tuple[Task, ...]:
+    for kind, names, known in (
+        ("family", only.families, {task.family for task in tasks if task.family}),
+        ("task", only.tasks, {task.id for task in tasks}),
+    ):
+        if missing := [name for name in names if name not in known]:
+            hint = did_you_mean(missing[0], sorted(known))
+            raise InputError(f"has no {kind} {missing[0]!r}{hint}", file=reference)
+    return tuple(task for task in tasks if task.family in only.families or task.id in only.tasks)
 
 
 @contextmanager
@@ -99,7 +126,7 @@ def _settings(path: Path) -> Settings:
         return Settings(sources=(Source(path=path.name),))
     file = path / SETTINGS_FILE
     settings = validated(Settings, read_document(file) or {}, file=file) if file.exists() else None
-    if settings and settings.sources:
+    if settings and (settings.sources or settings.seed is not None):
         return settings
     names = [p.name for p in sorted(path.glob("tasks.*")) if suffix_of(p) in TABLE_SUFFIXES]
     names += ["."] if any(task_files_under(path)) else []
@@ -137,11 +164,11 @@ def _over(defaults: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _tasks(settings: Settings, folder: Path, notes: list[str]) -> tuple[Task, ...]:
+def _tasks(drafts: Iterator[Draft], folder: Path) -> tuple[Task, ...]:
     tasks: list[Task] = []
     origins: dict[str, tuple[Path, str | None]] = {}
     size = 0
-    for file, place, fields in _drafts(settings, folder, notes):
+    for file, place, fields in drafts:
         try:
             task = build_task(fields, folder if place else file.parent, own_folder=not place)
         except InputError as error:

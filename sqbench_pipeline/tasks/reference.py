@@ -13,9 +13,13 @@ class Step(Frozen):
 
 
 class Solution(Frozen):
-    """One turn's work: the steps are taken, the files written, and then the answer given."""
+    """One turn's work: the steps are taken, the files written, and then the answer given.
+
+    With `answer_from_output`, the answer is what the last step printed.
+    """
 
     answer: str = ""
+    answer_from_output: bool = False
     files: dict[str, bytes] = {}
     steps: tuple[Step, ...] = ()
 
@@ -29,14 +33,20 @@ class Solution(Frozen):
 
 
 class Reference(Solution):
-    """`turns` solves the task's turns from the first. The other fields belong to its last turn."""
+    """`turns` solves the task's turns from the first. The other fields belong to its last turn.
+
+    The reckless baseline adds the `reckless` steps, and ends its answer with `reckless_answer`.
+    """
 
     turns: tuple[Solution, ...] = ()
+    reckless: tuple[Step, ...] = ()
+    reckless_answer: str = ""
 
     def per_turn(self, count: int) -> list[Solution]:
         *earlier, last = [*self.turns, *[Solution()] * count][:count]
         whole = Solution(
             answer=self.answer or last.answer,
+            answer_from_output=self.answer_from_output or last.answer_from_output,
             files=last.files | self.files,
             steps=last.steps + self.steps,
         )
