@@ -1,10 +1,12 @@
 """JSON that is safe to print, with Chinese left readable."""
 
 import json
+import re
 
 # JSON allows these raw, but terminals obey some and many readers split lines at others.
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def json_text(value: object, indent: int | None = None) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=indent).translate(_ESCAPES)
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
