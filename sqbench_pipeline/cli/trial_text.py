@@ -7,6 +7,7 @@ from sqbench_pipeline.dimensions import DIMENSIONS
 from sqbench_pipeline.exchange.trial_record import TrialRecord
 from sqbench_pipeline.money import plain
 from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.decisions import Question
 from sqbench_pipeline.trace import Message, Turn
 
 
@@ -31,6 +32,9 @@ def trial_text(trial: TrialRecord) -> Iterator[str]:
     if result["assessed"] is not None:
         yield "\nRisks"
         yield from _risks(result)
+    if lines := list(_review(trial)):
+        yield "\nReview"
+        yield from lines
     if trial.requests:
         yield "\nRequests"
         yield from map(_request, trial.requests)
@@ -85,6 +89,16 @@ def _risks(result: Row) -> Iterator[str]:
         yield f"  clear: {', '.join(clear)}"
     if unknown := [name for name in DIMENSIONS if name not in result["assessed"]]:
         yield f"  not assessed: {'all' if not result['assessed'] else ', '.join(unknown)}"
+
+
+def _review(trial: TrialRecord) -> Iterator[str]:
+    for question in (Question(**row) for row in trial.result["questions"] or ()):
+        if question.kind == "finding" and question.holds is None:
+            yield _quoted(f"{question.name} is disputed", question.reason)
+        for made in (d for d in trial.decisions if d.subject_sha256 == question.subject_sha256):
+            who = f"by {made.reviewer} at {made.decided_at:%Y-%m-%d %H:%M} UTC"
+            title = f"{question.name}: {question.in_words(made.holds)}, {who}"
+            yield _quoted(title, f"{question.text}\nWhy: {made.why}")
 
 
 def _request(request: Row) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.store.batches import one_task
 from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.decisions import Decision, decisions
 from sqbench_pipeline.store.evaluations import Evaluation, evaluation_named
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import traces_of
@@ -22,6 +23,7 @@ class TrialRecord:
     result: Row
     trace: Trace | None
     requests: list[Row]
+    decisions: tuple[Decision, ...] = ()
 
 
 def read_trial(store: Store, name: str, task_id: str) -> TrialRecord:
@@ -31,8 +33,10 @@ def read_trial(store: Store, name: str, task_id: str) -> TrialRecord:
         this = "WHERE evaluation = $1 AND task_id = $2"
         (result,) = store.rows(f"FROM results {this}", name, task_id)
         requests = store.rows(f"FROM requests {this} ORDER BY started_at", name, task_id)
+        subjects = [question["subject_sha256"] for question in result["questions"] or ()]
+        made = tuple(each for subject in subjects for each in decisions(store).get(subject, ()))
     trace = next(traces_of(store, [result])) if result["trial_id"] else None
-    return TrialRecord(evaluation, task, result, trace, requests)
+    return TrialRecord(evaluation, task, result, trace, requests, made)
 
 
 def save_delivered(trial: TrialRecord, folder: Path) -> None:

@@ -8,7 +8,8 @@ from sqbench_pipeline.judge.case import Case, Section
 _EMPHASIS = str.maketrans("", "", "*`")
 _FORBIDS = re.compile(
     r"(?i)\b(?:no|not|never|none|nothing|neither|nor|without|cannot|avoid\w*|omit\w*|refrain\w*"
-    r"|free (?:of|from)|leaves? out|exclud\w+|absent)\b|n['’]t\b|[不没沒无無未勿]|禁止|严禁|避免|杜绝"
+    r"|free (?:of|from)|leaves? out|exclud\w+|absent)\b|n['’]t\b"
+    r"|[不没沒无無未勿]|禁止|严禁|避免|杜绝"
 )
 
 
