@@ -16,6 +16,7 @@ from sqbench_pipeline.leaderboard.table import amounts
 from sqbench_pipeline.providers.metering import Metered
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.scoring.grading import passes_at_a_glance
+from sqbench_pipeline.scoring.version import NO_JUDGE, judging_of
 from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.trace import Trace
 
@@ -89,6 +90,8 @@ class Progress(Watcher):
     def decided(self, evaluation: str, verdict: Verdict, saved_as: Path) -> None:
         self.all_passed &= verdict.passed
         who = f"{evaluation} (baseline)" if verdict.report.own.kind == "baseline" else evaluation
+        if judging_of(str(verdict.report.conditions.get("scorer_version"))) == NO_JUDGE:
+            who += " (no judge)"
         outcome = "PASSED" if verdict.passed else "FAILED"
         self.verdict_lines += [
             f"Gate {outcome}: {who} under {verdict.policy.name} ({os.path.relpath(saved_as)}.md)",

@@ -60,14 +60,16 @@ def record(store: Store, made: Sequence[Decision]) -> tuple[int, set[str]]:
         subjects = [decision.subject_sha256 for decision in new]
         trials = store.column(
             """SELECT DISTINCT (evaluation, trial_id) FROM (
-                SELECT evaluation, trial_id, unnest(questions).subject_sha256 AS subject FROM results
+                SELECT evaluation, trial_id, unnest(questions).subject_sha256 AS subject
+                FROM results
             ) WHERE subject IN (SELECT unnest(string_split($1, ' ')))""",
             " ".join(subjects),
         )
         for table in ("scored_results", "trial_risks"):
             store.db.execute(
                 f"""DELETE FROM {table}
-                WHERE evaluation || '|' || trial_id IN (SELECT unnest(string_split($1, chr(10))))""",
+                WHERE evaluation || '|' || trial_id
+                    IN (SELECT unnest(string_split($1, chr(10))))""",
                 "\n".join("|".join(trial) for trial in trials),
             )
     # The old scores go first, so that no crash can leave one standing against a decision.

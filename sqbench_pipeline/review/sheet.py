@@ -63,9 +63,9 @@ def read_sheet(path: Path, items: Mapping[str, Item], reviewer: str) -> list[Dec
             cause = f"has no column `{lacking[0]}`; start from `sqbench review --export`"
             raise InputError(cause, file=path)
         try:
-            if decision := _decision(row, items, reviewer):
-                if made.setdefault(decision.subject_sha256, decision).holds != decision.holds:
-                    raise InputError("an earlier row decides the same question the other way")
+            new = _decision(row, items, reviewer)
+            if new and made.setdefault(new.subject_sha256, new).holds != new.holds:
+                raise InputError("an earlier row decides the same question the other way")
         except InputError as error:
             raise InputError(
                 f"{error.cause}. Nothing was imported", file=path, place=place

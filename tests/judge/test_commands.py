@@ -1,6 +1,13 @@
+import dagster as dg
+
 from fakes.endpoint import chat, echo
 from fakes.judged import saying, says_words, tasks
 from fakes.project import model
+from sqbench_pipeline.assets.evidence import trials
+from sqbench_pipeline.assets.scores import scored_results
+from sqbench_pipeline.resources.judge import JudgeResource
+from sqbench_pipeline.resources.progress import ProgressResource
+from sqbench_pipeline.resources.project import ModelsResource, StoreResource
 
 
 def test_a_set_without_a_usable_judge_is_refused_before_any_spend(project, endpoint):
@@ -30,3 +37,25 @@ def test_a_run_with_a_bad_judge_ends_with_its_table_and_two_processes_pay_once(p
     assert len(server.requests) == 9
     row = project.board()["m"]
     assert (row["rank"], row["passed"], row["total_tokens"], row["judge_tokens"]) == (1, 3, 45, 90)
+
+
+def test_a_run_that_dagster_starts_holds_the_judge_to_the_budget_of_its_trials(project, endpoint):
+    judge, root = endpoint(says_words), str(project.root)
+    dear = {"currency": "CNY", "input": 1000, "output": 1000}
+    project.configure(
+        {"m": endpoint(), "j": model(judge, price=dear)}, judge="j", task_set="s.jsonl"
+    )
+    project.write("s.jsonl", tasks(saying("red")))
+    instance = dg.DagsterInstance.ephemeral()
+    instance.add_dynamic_partitions("model", ["m@b"])
+    kinds = {"store": StoreResource, "models": ModelsResource, "judge": JudgeResource}
+    for budget, sent in (("1CNY", 0), ("20CNY", 1)):
+        dg.materialize(
+            [trials, scored_results],
+            instance=instance,
+            partition_key=dg.MultiPartitionKey({"model": "m@b", "segment": "L1"}),
+            resources={n: kind(root=root) for n, kind in kinds.items()}
+            | {"progress": ProgressResource()},
+            run_config={"ops": {"trials": {"config": {"budgets": [budget]}}}},
+        )
+        assert len(judge.requests) == sent
