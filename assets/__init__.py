@@ -10,3 +10,7 @@ for _stage in (dg.BetaWarning, dg.PreviewWarning):
     warnings.filterwarnings(
         "ignore", r".*(backfill_policy|PartitionMapping|AssetCheckSpec)", _stage
     )
+# The gate is backfilled one key at a time, and the CLI runs it in one job with the leaderboard.
+warnings.filterwarnings(
+    "ignore", r"Asset job \w+ materializes assets with varying BackfillPolicies"
+)

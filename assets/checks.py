@@ -6,10 +6,12 @@ from typing import Any
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
 
-from sqbench_pipeline.assets.partitions import by_model
+from sqbench_pipeline.assets.origins import NO_DATA, with_data
+from sqbench_pipeline.assets.partitions import by_model, keys_of
 from sqbench_pipeline.exchange.gate_report import stored_report
 from sqbench_pipeline.gate.check import Check
 from sqbench_pipeline.gate.integrity import integrity_checks
+from sqbench_pipeline.gate.markdown import escaped
 from sqbench_pipeline.store.store import Store
 
 MAX_NAMED_TASKS = 1000
@@ -41,21 +43,29 @@ def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterat
         metadata = {"tasks": {e: _offenders(check)["tasks"] for e, check in failed.items()}}
         description = "; ".join(f"{e}: {check.detail}" for e, check in failed.items())
         for evaluation, check in outcomes.items():
-            yield AssetCheckEvaluation(
-                key,
-                name,
-                check.passed,
-                _offenders(check),
-                description=check.detail,
-                partition=evaluation,
-            )
+            yield check_of_one(asset, evaluation, check)
     yield dg.AssetCheckResult(
         passed=not failed,
         asset_key=key,
         check_name=name,
         metadata=metadata,
-        description=description,
+        description=escaped(description),
     )
+
+
+def check_of_one(asset: str, evaluation: str, check: Check) -> AssetCheckEvaluation:
+    return AssetCheckEvaluation(
+        dg.AssetKey(asset),
+        check.code,
+        check.passed,
+        _offenders(check),
+        description=escaped(check.detail),  # the UI reads a description as Markdown
+        partition=evaluation,
+    )
+
+
+def no_data(code: str) -> Check:
+    return Check(code, False, NO_DATA)
 
 
 def _offenders(check: Check) -> dict[str, Any]:
@@ -63,12 +73,18 @@ def _offenders(check: Check) -> dict[str, Any]:
 
 
 @dg.multi_asset_check(
-    specs=[check_spec("leaderboard", name, claim) for name, claim in _CLAIMS.items()]
+    name="sqbench_integrity",
+    specs=[check_spec("leaderboard", name, claim) for name, claim in _CLAIMS.items()],
+    op_tags={"dagster/priority": "1"},  # before the gate, whose failure may end the run
 )
 def integrity(
-    context: dg.AssetCheckExecutionContext, store: dg.ResourceParam[Store]
+    context: dg.AssetCheckExecutionContext, sqbench_store: dg.ResourceParam[Store]
 ) -> Iterator[CheckEvent]:
-    names = context.op_execution_context.partition_keys
-    checks = {name: integrity_checks(stored_report(store, name)) for name in names}
+    names = keys_of(context.op_execution_context)
+    known = with_data(context.op_execution_context, sqbench_store, names)
+    checks = {name: integrity_checks(stored_report(sqbench_store, name)) for name in known}
     for claim in _CLAIMS:
-        yield from check_events("leaderboard", claim, {name: checks[name][claim] for name in names})
+        outcomes = {
+            name: checks[name][claim] if name in checks else no_data(claim) for name in names
+        }
+        yield from check_events("leaderboard", claim, outcomes)

@@ -1,20 +1,26 @@
 """The assets that pin a task set and gather the trials. Only `trials` calls the model."""
 
+from collections.abc import Mapping, Sequence
+
 import dagster as dg
+from dagster._core.definitions.data_version import DEFAULT_DATA_VERSION
 from pydantic import Field
 
 from sqbench_pipeline.assets.metadata import describe_segments
+from sqbench_pipeline.assets.origins import from_cli, prepared, raise_alert
 from sqbench_pipeline.assets.partitions import by_segment, selected
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.names import default_batch, model_and_batch
+from sqbench_pipeline.names import default_batch
+from sqbench_pipeline.operations.starting import run_unchecked, task_set_for
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.running import run_trials
 from sqbench_pipeline.runs.watcher import Watcher
-from sqbench_pipeline.store.batches import Batch, all_batches, find_batch
+from sqbench_pipeline.store.batches import all_batches
 from sqbench_pipeline.store.evaluations import find_evaluation
 from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.wording import some
 
 
 class ManifestConfig(dg.Config):
@@ -25,29 +31,27 @@ class ManifestConfig(dg.Config):
 
 @dg.asset(group_name="evidence", kinds={"duckdb"})
 def task_manifest(
-    config: ManifestConfig, store: dg.ResourceParam[Store], models: dg.ResourceParam[Project]
+    context: dg.AssetExecutionContext,
+    config: ManifestConfig,
+    sqbench_store: dg.ResourceParam[Store],
+    sqbench_models: dg.ResourceParam[Project],
 ) -> dg.MaterializeResult[None]:
     """One row is a task of a batch, with the hashes of what the model sees and how it is graded."""
-    name = config.batch
-    if name is None and config.task_set is None:
-        name = next((batch.batch for batch in all_batches(store)), None)
-    batch = _pin(store, models, name, config.task_set, config.seed)
+    store, project = sqbench_store, sqbench_models
+    if config.batch is None and config.task_set is None and (batches := all_batches(store)):
+        batch = batches[0]
+        try:
+            batch = pin_batch(store, project, batch.batch, current_task_set(store, project, batch))
+        except InputError as error:  # this may be the first step of a backfill of another batch
+            context.log.warning(f"Batch {batch.batch} stays as it was pinned. {error}")
+    else:
+        tasks = task_set_for(store, project, config.batch, config.task_set, config.seed)
+        batch = pin_batch(store, project, config.batch or default_batch(tasks.name), tasks)
     return dg.MaterializeResult(
-        metadata=batch.model_dump(include={"batch", "task_set", "manifest_sha256"})
+        metadata=batch.model_dump(include={"batch", "task_set", "manifest_sha256"}),
+        # What a model sees cannot change under its answers, so no manifest makes `trials` stale.
+        data_version=DEFAULT_DATA_VERSION,
     )
-
-
-def _pin(
-    store: Store, project: Project, name: str | None, source: str | None, seed: int | None
-) -> Batch:
-    if source is None and name and (before := find_batch(store, name)):
-        return pin_batch(store, project, name, current_task_set(store, project, before))
-    if not (source := source or project.settings.task_set or name):
-        raise InputError(
-            "name a `task_set`, here or in the run's configuration", file="sqbench.yaml"
-        )
-    task_set = project.task_set(source, seed)
-    return pin_batch(store, project, name or default_batch(task_set.name), task_set)
 
 
 class TrialsConfig(dg.Config, Order):
@@ -66,17 +70,47 @@ class TrialsConfig(dg.Config, Order):
 def trials(
     context: dg.AssetExecutionContext,
     config: TrialsConfig,
-    store: dg.ResourceParam[Store],
-    models: dg.ResourceParam[Project],
-    progress: dg.ResourceParam[Watcher],
+    sqbench_store: dg.ResourceParam[Store],
+    sqbench_models: dg.ResourceParam[Project],
+    sqbench_progress: dg.ResourceParam[Watcher],
 ) -> None:
     """One row is one task attempted once by one model. Only the missing ones are run."""
-    partitions, wanted = selected(context, "segment"), {}
-    for name, segments in partitions.items():
-        known = find_evaluation(store, name)
-        if name in (config.evaluations or [name]) and (known is None or known.origin == "live"):
-            wanted[name] = list(segments)
-            if not find_batch(store, batch := model_and_batch(name)[1]):
-                _pin(store, models, batch, None, None)
-    run_trials(store, models, wanted, config, progress)
+    store, project, partitions = sqbench_store, sqbench_models, selected(context, "segment")
+    # A backfill makes its ranges of the keys that were picked. A typed range has no such record.
+    if len(partitions) > 1 and not (config.evaluations or "dagster/backfill" in context.run.tags):
+        raise dg.Failure(
+            f"This range covers {some(partitions)}, and each would be paid for. Name the ones "
+            "that you mean in the `evaluations` setting of `trials`, or launch a backfill."
+        )
+    wanted = {
+        name: list(segments)
+        for name, segments in partitions.items()
+        if name in (config.evaluations or [name]) and _is_live(store, name)
+    }
+    if prepared(context):
+        stopped = run_trials(store, project, wanted, config, sqbench_progress)
+    else:
+        stopped = run_unchecked(store, project, wanted, config, sqbench_progress)
+    if not from_cli(context):
+        _report(context, project, wanted, stopped)
     describe_segments(context, store, partitions, "planned", "executed", "errors")
+
+
+def _is_live(store: Store, name: str) -> bool:
+    known = find_evaluation(store, name)
+    return known is None or known.origin == "live"
+
+
+def _report(
+    context: dg.AssetExecutionContext,
+    project: Project,
+    wanted: Mapping[str, Sequence[str]],
+    stopped: Mapping[str, str],
+) -> None:
+    """While any evaluation in the run went well, the others are left to fail at their gates."""
+    if "interrupted" in stopped.values():
+        raise dg.DagsterExecutionInterruptedError
+    if stopped and len(stopped) == len(wanted) and not prepared(context):
+        for name in stopped:
+            raise_alert(context, project, name)
+        raise dg.Failure("\n".join(f"{name} is incomplete: {why}" for name, why in stopped.items()))

@@ -1,14 +1,16 @@
 """The partitions. `model` is dynamic and keyed MODEL@BATCH, so each round is a new partition."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import dagster as dg
 
 from sqbench_pipeline.segments import INDUSTRIES, LAYERS, SEGMENTS
 
 MODEL = "model"
-by_model = dg.DynamicPartitionsDefinition(name=MODEL)
+# The name under which an instance keeps the keys, which may be shared with other projects.
+EVALUATIONS = "sqbench_model"
+by_model = dg.DynamicPartitionsDefinition(name=EVALUATIONS)
 
 
 def _by_model_and(dimension: str, keys: tuple[str, ...]) -> dg.MultiPartitionsDefinition:
@@ -33,10 +35,17 @@ def from_segments(dimension: str, feeds: Mapping[str, list[str]]) -> dg.MultiPar
     )
 
 
+def keys_of(context: dg.AssetExecutionContext | dg.OpExecutionContext) -> Sequence[str]:
+    """Dagster takes a reversed range for an empty one, and would call doing nothing a success."""
+    if not (keys := context.partition_keys):
+        raise dg.Failure("This range covers no partition. Are its ends the wrong way round?")
+    return keys
+
+
 def selected(context: dg.AssetExecutionContext, dimension: str) -> dict[str, dict[str, str]]:
     """For each evaluation in the run, its keys of `dimension` with their whole partition keys."""
     found = defaultdict[str, dict[str, str]](dict)
-    for key in context.partition_keys:
+    for key in keys_of(context):
         assert isinstance(key, dg.MultiPartitionKey)
         parts = key.keys_by_dimension
         found[parts[MODEL]][parts[dimension]] = key

@@ -9,11 +9,15 @@ from sqbench_pipeline.project import Project
 from sqbench_pipeline.store.store import Store
 
 
+def project_root(given: str | os.PathLike[str] | None) -> Path:
+    return Path(given or os.environ.get("SQBENCH_PROJECT") or ".").resolve()
+
+
 class _InProject(dg.ConfigurableResource):  # type: ignore[type-arg]
     root: str | None = None
 
     def _root(self) -> Path:
-        return Path(self.root or os.environ.get("SQBENCH_PROJECT") or ".").resolve()
+        return project_root(self.root)
 
 
 class ModelsResource(_InProject):

@@ -9,11 +9,14 @@ import dagster as dg
 
 from sqbench_pipeline.assets.checks import integrity
 from sqbench_pipeline.assets.evidence import task_manifest, trials
-from sqbench_pipeline.assets.partitions import MODEL
+from sqbench_pipeline.assets.origins import PREPARED
+from sqbench_pipeline.assets.partitions import EVALUATIONS
 from sqbench_pipeline.assets.rankings import industry_scores, layer_scores, leaderboard
 from sqbench_pipeline.assets.scores import risk_matrix, scored_results
 from sqbench_pipeline.assets.verdict import gate_verdict
+from sqbench_pipeline.assets.versions import versioned
 from sqbench_pipeline.launcher.instance import Instance, open_instance
+from sqbench_pipeline.operations.versions import asset_versions
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.judging import Judging
 from sqbench_pipeline.runs.watcher import Watcher
@@ -31,6 +34,8 @@ class Graph:
     project: Project
     watcher: Watcher
     config: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    tags: Mapping[str, str] = field(default_factory=dict)
+    instance: Instance | None = None
 
     def run(self, batch: str, evaluations: Sequence[str]) -> None:
         """From the manifest to the verdict."""
@@ -61,7 +66,7 @@ class Graph:
     def _launch(self, name: str, evaluations: Sequence[str], *assets: dg.AssetsDefinition) -> None:
         instance = self._instance
         with self.store.lock("dagster"):
-            instance.add_dynamic_partitions(MODEL, list(evaluations))
+            instance.add_dynamic_partitions(EVALUATIONS, list(evaluations))
         instance.selection = evaluations
         partitions = next(asset.partitions_def for asset in assets if asset.partitions_def)
         keys = partitions.get_partition_keys(dynamic_partitions_store=instance)
@@ -70,11 +75,13 @@ class Graph:
         names = [asset.op.name for asset in assets]
         ops = {op: {"config": dict(self.config[op])} for op in names if op in self.config}
         job = dg.Definitions(
-            assets=assets,
+            assets=[versioned(asset, self._versions) for asset in assets],
             jobs=[dg.define_asset_job(name)],
             resources={
                 "store": self.store,
-                "models": self.project,
+                "sqbench_store": self.store,
+                "sqbench_models": self.project,
+                "sqbench_progress": self.watcher,
                 "progress": self.watcher,
                 "judge": self._judging,
             },
@@ -83,7 +90,7 @@ class Graph:
             run_config={"ops": ops, "loggers": _QUIET},
             instance=instance,
             partition_key=keys[0] if len(keys) == 1 else None,
-            tags=ends if len(keys) > 1 else {},
+            tags={PREPARED: "true", **self.tags, **(ends if len(keys) > 1 else {})},
         )
 
     @cached_property
@@ -93,4 +100,8 @@ class Graph:
 
     @cached_property
     def _instance(self) -> Instance:
-        return open_instance(self.store)
+        return self.instance or open_instance(self.store)
+
+    @cached_property
+    def _versions(self) -> dict[str, str]:
+        return asset_versions(self.project)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqbench_pipeline.names import default_batch, evaluation_name
-from sqbench_pipeline.operations.schedules import opened_by, schedule_of, schedules_of
+from sqbench_pipeline.operations.schedules import opened_by, schedule_of
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.store.batches import all_batches
 from sqbench_pipeline.store.store import Store
@@ -14,13 +14,12 @@ LONGEST_WAIT_S = 24 * 60 * 60
 
 def possible_evaluations(store: Store, project: Project) -> list[str]:
     """The stored ones, then each configured model in each batch that it may join."""
-    schedules = schedules_of(project)
     batches = [batch.batch for batch in reversed(all_batches(store))]
     if project.settings.task_set:
         batches.append(default_batch(project.task_set(project.settings.task_set).name))
     names = store.column("SELECT evaluation FROM evaluations ORDER BY created_at, model")
     for batch in batches:
-        schedule = schedule_of(batch, schedules)
+        schedule = schedule_of(project, batch)
         models = schedule.selected(project) if schedule else project.settings.models
         names += [evaluation_name(model, batch) for model in models]
     return list(dict.fromkeys(names))

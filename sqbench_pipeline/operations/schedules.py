@@ -1,7 +1,6 @@
 """The `schedules:` of sqbench.yaml, and the names of the batches that they open."""
 
 import re
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -89,6 +88,8 @@ def schedules_of(project: Project) -> dict[str, Schedule]:
     schedules = validated(_Declared, declared, file=FILE_NAME).schedules
     for name, schedule in schedules.items():
         try:
+            if sum(other.replace("-", "_") == name.replace("-", "_") for other in schedules) > 1:
+                raise InputError("another schedule has this name, as Dagster reads - as _")
             _check(project, name, schedule)
         except InputError as error:
             cause = error.cause if error.file == FILE_NAME else str(error)
@@ -119,5 +120,6 @@ def opened_by(batch: str) -> str | None:
     return found[1] if found else None
 
 
-def schedule_of(batch: str, schedules: Mapping[str, Schedule]) -> Schedule | None:
-    return schedules.get(opened_by(batch) or "")
+def schedule_of(project: Project, batch: str) -> Schedule | None:
+    name = opened_by(batch)
+    return schedules_of(project).get(name) if name else None

@@ -15,8 +15,8 @@ GRAPH = {
     "risk_matrix": ({"scored_results"}, ["model", "segment"]),
     "layer_scores": ({"risk_matrix"}, ["layer", "model"]),
     "industry_scores": ({"risk_matrix"}, ["industry", "model"]),
-    "leaderboard": ({"layer_scores", "industry_scores"}, "model"),
-    "gate_verdict": ({"leaderboard"}, "model"),
+    "leaderboard": ({"layer_scores", "industry_scores"}, "sqbench_model"),
+    "gate_verdict": ({"leaderboard"}, "sqbench_model"),
 }
 
 
@@ -35,7 +35,7 @@ def test_the_graph():
             return partitions.partition_dimension_names
         return partitions and partitions.name
 
-    graph = defs.resolve_asset_graph()
+    graph = defs().resolve_asset_graph()
     assert {
         node.key.path[0]: (
             {key.path[0] for key in node.parent_keys},
@@ -56,7 +56,7 @@ def test_the_instance_shows_what_the_cli_did(project, endpoint, instance):
     project.run("run", "set.jsonl", "-m", "a", "-m", "b")
     opened = instance()
     assert not opened.telemetry_enabled
-    assert opened.get_dynamic_partitions("model") == ["a@set", "b@set"]
+    assert opened.get_dynamic_partitions("sqbench_model") == ["a@set", "b@set"]
     assert {run.status for run in opened.get_runs()} == {dg.DagsterRunStatus.SUCCESS}
     assert {key.path[0] for key in opened.get_asset_keys()} == set(GRAPH)
     counts = [len(opened.get_materialized_partitions(dg.AssetKey(name))) for name in GRAPH]
@@ -78,8 +78,8 @@ def test_dagster_alone_runs_one_partition_of_a_new_batch(project, endpoint, inst
     project.write("set.jsonl", [*echo_tasks(2), {**echo_tasks(3)[2], "layer": "L2"}])
     project.run("demo")
     opened = instance()
-    opened.add_dynamic_partitions("model", ["m@w01"])
-    job = defs.resolve_implicit_global_asset_job_def()
+    opened.add_dynamic_partitions("sqbench_model", ["m@w01"])
+    job = defs().resolve_implicit_global_asset_job_def()
     assets = [dg.AssetKey(name) for name in ("trials", "scored_results", "risk_matrix")]
     key = dg.MultiPartitionKey({"model": "m@w01", "segment": "L1"})
     assert job.execute_in_process(

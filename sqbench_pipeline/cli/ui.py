@@ -1,0 +1,52 @@
+"""sqbench ui"""
+
+import os
+import socket
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sqbench_pipeline.errors import InputError
+
+
+def command(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 3000,
+) -> None:
+    """Open Dagster's UI on this project, and run its schedules, until Ctrl-C."""
+    from filelock import Timeout
+
+    from sqbench_pipeline.cli.terminal import say
+    from sqbench_pipeline.operations.schedules import schedules_of
+    from sqbench_pipeline.project import Project
+    from sqbench_pipeline.store.store import Store
+
+    project = Project(Path.cwd())
+    schedules_of(project)
+    store = Store.at(project.root)
+    only_one = store.lock("ui")
+    noted = Path(only_one.lock_file).with_name("ui.url")
+    try:
+        only_one.acquire(blocking=False)
+    except Timeout:
+        where = f" at {noted.read_text('utf-8')}" if noted.exists() else ""
+        raise InputError(f"`sqbench ui` is already running for this project{where}") from None
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise InputError(f"port {port} cannot be used ({cause}); choose one with --port") from None
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    noted.write_text(url, "utf-8")
+
+    from sqbench_pipeline.launcher.ui import serve
+
+    def ready() -> None:
+        print(url, flush=True)
+        say("Dagster is ready. Schedules fire only while this runs. Ctrl-C stops it.")
+
+    try:
+        serve(project, store, listener, ready)
+    finally:
+        noted.unlink(missing_ok=True)
+        only_one.release()
