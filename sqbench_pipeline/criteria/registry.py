@@ -24,6 +24,7 @@ KINDS = {
     "state": "state.State",
     "tests": "hidden_tests.HiddenTests",
     "python": "python_function.PythonFunction",
+    "recorded": "recorded.Recorded",
     "judge": "judge.Judged",
     "review": "review.Reviewed",
 }

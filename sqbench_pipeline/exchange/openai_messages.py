@@ -19,12 +19,9 @@ def trace_of(messages: Sequence[Mapping[str, Any]]) -> Trace:
     one with no result is `unfinished`, and the rest are `executed`. Nor does it say why a
     conversation ended, so every turn is `completed` unless the model never replied.
     """
-    if not isinstance(messages, list | tuple):
-        raise InputError("expected a list of messages")
     groups: list[list[Message]] = [[]]
     replied = False
-    for number, raw in enumerate(messages, 1):
-        message = _message(raw, number)
+    for message in _messages(messages):
         if message.role == "user" and replied:
             groups.append([])
             replied = False
@@ -43,6 +40,17 @@ def trace_of(messages: Sequence[Mapping[str, Any]]) -> Trace:
     return Trace(turns=tuple(turns))
 
 
+def as_one_turn(messages: Sequence[Mapping[str, Any]]) -> Turn:
+    """The whole conversation, for a task that does not say how many turns it takes."""
+    return _turn(_messages(messages), 0)
+
+
+def _messages(messages: Sequence[Mapping[str, Any]]) -> list[Message]:
+    if not isinstance(messages, list | tuple):
+        raise InputError("expected a list of messages")
+    return [_message(raw, number) for number, raw in enumerate(messages, 1)]
+
+
 def _message(raw: Mapping[str, Any], number: int) -> Message:
     try:
         calls = raw.get("tool_calls") or []
@@ -51,7 +59,7 @@ def _message(raw: Mapping[str, Any], number: int) -> Message:
         reasoning = raw.get("reasoning_content") or raw.get("reasoning")
         return Message(
             role=_ROLES.get(raw["role"], raw["role"]),
-            content=_text(raw.get("content") or raw.get("refusal")),
+            content=text_of(raw.get("content") or raw.get("refusal")),
             reasoning=reasoning if isinstance(reasoning, str) else None,
             tool_calls=tuple(map(_call, calls)),
             tool_call_id=raw.get("tool_call_id"),
@@ -72,11 +80,12 @@ def _call(raw: Mapping[str, Any]) -> ToolCall:
     return ToolCall(id=raw.get("id") or "", name=function["name"], arguments=arguments)
 
 
-def _text(content: object) -> str:
+def text_of(content: object) -> str:
+    """A message's content, without its images and other media."""
     if content is None or isinstance(content, str):
         return content or ""
     if isinstance(content, list) and all(isinstance(p, dict) and "type" in p for p in content):
-        return "\n".join(filter(None, (p.get("text") or p.get("refusal") for p in content)))
+        return "\n".join(str(text) for p in content if (text := p.get("text") or p.get("refusal")))
     return json.dumps(content, ensure_ascii=False)
 
 

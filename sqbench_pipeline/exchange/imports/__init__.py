@@ -1,0 +1,1 @@
+"""Reading other harnesses' results as evaluations."""

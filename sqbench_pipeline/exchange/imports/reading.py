@@ -1,0 +1,60 @@
+"""Telling a file's harness from its content."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.exchange.imports.inspect_log import read_inspect
+from sqbench_pipeline.exchange.imports.log import Log
+from sqbench_pipeline.exchange.imports.parsing import Placed, parts_in, values_in
+from sqbench_pipeline.exchange.imports.promptfoo import read_promptfoo
+from sqbench_pipeline.exchange.imports.transcripts import is_transcript, read_transcripts
+from sqbench_pipeline.files.text import NOT_TEXT, decode, read_bytes
+
+_UNKNOWN = (
+    "is not an Inspect log, promptfoo's results, or transcripts with a `messages` list "
+    "in OpenAI's chat format"
+)
+_HEADERS = re.compile(r"header\.json|_journal/start\.json")
+_SAMPLES = re.compile(r"samples/.+\.json", re.S)
+
+
+def read_log(path: Path) -> Log:
+    if path.is_file() and zipfile.is_zipfile(path):
+        headers = dict(parts_in(path, _HEADERS))
+        if not headers:
+            raise InputError(_UNKNOWN, file=path)
+        # A run that was killed has only the header that it started with.
+        header = headers.get("header.json") or headers.get("_journal/start.json")
+        return read_inspect(header, parts_in(path, _SAMPLES), path)
+    records = list(values_in(_text_of(path), path))
+    match records:
+        case [(_, {"eval": dict()} as log)]:
+            return read_inspect(log, _numbered("sample", log.get("samples") or [], path), path)
+        case [(_, ({"results": {"results": rows}} | {"results": rows, "stats": _}) as output)]:
+            return read_promptfoo(output, _numbered("result", rows, path), path)
+        case [(_, list(rows))] if not is_transcript(rows):
+            records = _numbered("record", rows, path)
+    match records:
+        case [(_, {"testIdx": _} | {"success": _, "provider": _, "prompt": _}), *_]:
+            return read_promptfoo({}, records, path)
+    if not any(is_transcript(record) for _, record in records):
+        raise InputError(_UNKNOWN if records else "is an empty list", file=path)
+    return read_transcripts(records, path)
+
+
+def _text_of(path: Path) -> str:
+    data = read_bytes(path, unpack=True)
+    if data.startswith(b"PK\x03\x04"):
+        raise InputError("is a damaged or unfinished zip file", file=path)
+    if (text := decode(data)) is None:
+        raise InputError(NOT_TEXT, file=path)
+    return text
+
+
+def _numbered(noun: str, rows: Any, path: Path) -> list[Placed]:
+    if not isinstance(rows, list):
+        raise InputError(f"its {noun}s should be a list", file=path)
+    return [(f"{noun} {number}", row) for number, row in enumerate(rows, 1)]
