@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqbench_pipeline.cli.board import put_board
 from sqbench_pipeline.cli.plans import put_dry_run, say_judges, say_plan
 from sqbench_pipeline.cli.progress import Progress
+from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.names import default_batch
@@ -58,4 +59,5 @@ def evaluate(
     put()
     for line in progress.verdict_lines:
         put(line)
+    put_report(store, name, just_gated=evaluations)
     return 0 if progress.all_passed else 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqbench_pipeline.cli.board import put_board
 from sqbench_pipeline.cli.plans import say_judges
 from sqbench_pipeline.cli.progress import Progress
+from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import say
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.project import Project
@@ -44,4 +45,6 @@ def regrade(
         Graph(store, project, Progress(), config).score(batch, evaluations)
     board = standings(store, batch)
     put_board(board)
+    if board:
+        put_report(store, batch)
     return 0 if all(row.complete for row in board if row.evaluation in evaluations) else 1

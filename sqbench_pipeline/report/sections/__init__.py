@@ -1,0 +1,1 @@
+"""The parts of the overview. Each turns the facts into markup, or into nothing."""
