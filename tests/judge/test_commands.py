@@ -4,6 +4,7 @@ from fakes.endpoint import chat, echo
 from fakes.judged import saying, says_words, tasks
 from fakes.project import model
 from sqbench_pipeline.assets.evidence import trials
+from sqbench_pipeline.assets.partitions import by_model
 from sqbench_pipeline.assets.scores import scored_results
 from sqbench_pipeline.resources.judge import JudgeResource
 from sqbench_pipeline.resources.progress import ProgressResource
@@ -47,7 +48,7 @@ def test_a_run_that_dagster_starts_holds_the_judge_to_the_budget_of_its_trials(p
     )
     project.write("s.jsonl", tasks(saying("red")))
     instance = dg.DagsterInstance.ephemeral()
-    instance.add_dynamic_partitions("model", ["m@b"])
+    instance.add_dynamic_partitions(by_model.name, ["m@b"])
     kinds = {"store": StoreResource, "models": ModelsResource, "judge": JudgeResource}
     for budget, sent in (("1CNY", 0), ("20CNY", 1)):
         dg.materialize(
