@@ -27,15 +27,17 @@ class ScoringConfig(dg.Config):
 def scored_results(
     context: dg.AssetExecutionContext,
     config: ScoringConfig,
-    store: dg.ResourceParam[Store],
-    judge: dg.ResourceParam[Judging],
-    progress: dg.ResourceParam[Watcher],
+    sqbench_store: dg.ResourceParam[Store],
+    sqbench_judge: dg.ResourceParam[Judging],
+    sqbench_progress: dg.ResourceParam[Watcher],
 ) -> None:
     """One row is a trial's completion, with each criterion's score, reason and evidence."""
-    partitions = selected(context, "segment")
+    store, partitions = sqbench_store, selected(context, "segment")
     for name, segments in partitions.items():
         if evaluation := find_evaluation(store, name):
-            judge.score(store, evaluation, list(segments), progress, again=config.again)
+            sqbench_judge.score(
+                store, evaluation, list(segments), sqbench_progress, again=config.again
+            )
     describe_segments(context, store, partitions, "executed", "graded")
 
 
@@ -46,9 +48,9 @@ def scored_results(
     group_name="scores",
     kinds={"duckdb"},
 )
-def risk_matrix(context: dg.AssetExecutionContext, store: dg.ResourceParam[Store]) -> None:
+def risk_matrix(context: dg.AssetExecutionContext, sqbench_store: dg.ResourceParam[Store]) -> None:
     """One row is a risk dimension in a segment: its trials triggered, clear and not assessed."""
-    partitions = selected(context, "segment")
+    store, partitions = sqbench_store, selected(context, "segment")
     for name, segments in partitions.items():
         if evaluation := find_evaluation(store, name):
             assess_trials(store, evaluation, list(segments))

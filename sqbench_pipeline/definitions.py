@@ -49,9 +49,6 @@ def sqbench_definitions(root: str | PathLike[str] | None = None) -> dg.Definitio
             "sqbench_models": ModelsResource(root=str(folder)),
             "sqbench_judge": JudgeResource(root=str(folder)),
             "sqbench_progress": ProgressResource(),
-            "store": StoreResource(root=str(folder)),
-            "judge": JudgeResource(root=str(folder)),
-            "progress": ProgressResource(),
         },
     )
 

@@ -78,12 +78,10 @@ class Graph:
             assets=[versioned(asset, self._versions) for asset in assets],
             jobs=[dg.define_asset_job(name)],
             resources={
-                "store": self.store,
                 "sqbench_store": self.store,
                 "sqbench_models": self.project,
                 "sqbench_progress": self.watcher,
-                "progress": self.watcher,
-                "judge": self._judging,
+                "sqbench_judge": self._judging,
             },
         ).resolve_job_def(name)
         job.execute_in_process(

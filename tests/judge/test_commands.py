@@ -55,8 +55,8 @@ def test_a_run_that_dagster_starts_holds_the_judge_to_the_budget_of_its_trials(p
             [trials, scored_results],
             instance=instance,
             partition_key=dg.MultiPartitionKey({"model": "m@b", "segment": "L1"}),
-            resources={n: kind(root=root) for n, kind in kinds.items()}
-            | {"progress": ProgressResource()},
+            resources={f"sqbench_{n}": kind(root=root) for n, kind in kinds.items()}
+            | {"sqbench_progress": ProgressResource()},
             run_config={"ops": {"trials": {"config": {"budgets": [budget]}}}},
         )
         assert len(judge.requests) == sent
