@@ -257,6 +257,12 @@ def test_promptfoos_repeats_are_rounds(bring, marked):
     assert counts == {"p@promptfoo-r1": (2, 2), "p@promptfoo-r2": (1, 2)}
 
 
+def test_a_test_that_promptfoo_lists_and_did_not_run_stays_planned(bring):
+    output = {"results": {"results": [result(1)]}, "config": {"tests": [{}, {}, {}]}}
+    row = bring(output)["p@promptfoo"]
+    assert (row.planned, row.passed, row.pending) == (3, 1, 2)
+
+
 def test_promptfoo_without_a_real_verdict_is_pending(bring):
     broke = {"componentResults": [{"metadata": {"graderError": True}}]}
     rows = [
@@ -267,7 +273,7 @@ def test_promptfoo_without_a_real_verdict_is_pending(bring):
 
 
 def test_transcripts_keep_what_they_record_and_no_more(bring, store):
-    usage = {"prompt_tokens": 7, "completion_tokens": 3}
+    usage = {"prompt_tokens": 7, "output_tokens": "3"}
     tools = [{"type": "function", "function": {"name": "look"}}]
     row = bring(
         [

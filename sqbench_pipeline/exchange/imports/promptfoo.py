@@ -1,7 +1,7 @@
 """promptfoo's results: an evaluation for each provider and prompt, and a round for each repeat."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,10 +64,6 @@ def read_promptfoo(raw: Mapping[str, Any], rows: Sequence[Placed], file: Path) -
         entrants[name] = entrant
     results = [row for column in columns.values() for row in column.values()]
     named = sorted({name for row in results for name in row.namedScores or ()})
-    cached = sum(bool(row.response and row.response.cached) for row in results)
-    note = (
-        f"promptfoo's cache gave {counted(cached, 'result')}, so their usage and time are unknown"
-    )
     return Log(
         "promptfoo",
         output.config.description or "promptfoo",
@@ -75,8 +71,20 @@ def read_promptfoo(raw: Mapping[str, Any], rows: Sequence[Placed], file: Path) -
         entrants,
         list(dict.fromkeys(["pass", "score", *named])),
         secrets,
-        [note] if cached else [],
+        list(_notes(results, cases, output)),
     )
+
+
+def _notes(
+    results: Sequence[Result], cases: Mapping[str, Case | None], output: Output
+) -> Iterator[str]:
+    if cached := sum(bool(row.response and row.response.cached) for row in results):
+        yield f"promptfoo's cache gave {counted(cached, 'result')}; their usage and time are unknown"
+    if output.config.tests and None in cases.values():
+        yield (
+            "the configuration lists tests that have no result; if a --filter left them out, "
+            "import the run's .jsonl output, which lists only those that ran"
+        )
 
 
 def _names(columns: Sequence[_Column]) -> dict[str, _Column]:

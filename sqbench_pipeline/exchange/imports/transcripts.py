@@ -153,7 +153,9 @@ def _tool_name(tool: str | dict[str, Any]) -> object:
 def _usage(counts: dict[str, Any]) -> Usage | None:
     """As Chat Completions writes it, or under the Responses API's names."""
     renamed = {
-        name.replace("input_", "prompt_").replace("output_", "completion_"): value
+        name.replace("input_", "prompt_").replace("output_", "completion_"): (
+            int(value) if isinstance(value, str) and value.isdecimal() and not value[15:] else value
+        )
         for name, value in counts.items()
     }
     try:
