@@ -7,6 +7,7 @@ import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from keyword import iskeyword
 
 import typer
 
@@ -19,6 +20,7 @@ COMMANDS = (
     "run",
     "score",
     "grade",
+    "review",
     "reconcile",
     "check",
     "leaderboard",
@@ -27,9 +29,12 @@ COMMANDS = (
     "compare",
     "trend",
     "policy",
+    "report",
     "export",
+    "import",
     "attempts",
     "tasks",
+    "ui",
 )
 
 
@@ -49,7 +54,8 @@ def main() -> None:
     app.callback()(_about)
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     for name in asked or COMMANDS:
-        command = import_module(f"{__package__}.{name}").command
+        module = f"{name}_" if iskeyword(name) else name
+        command = import_module(f"{__package__}.{module}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -79,7 +79,7 @@ def _notes(
     results: Sequence[Result], cases: Mapping[str, Case | None], output: Output
 ) -> Iterator[str]:
     if cached := sum(bool(row.response and row.response.cached) for row in results):
-        yield f"promptfoo's cache gave {counted(cached, 'result')}; their usage and time are unknown"
+        yield f"promptfoo's cache gave {counted(cached, 'result')}, of unknown usage and time"
     if output.config.tests and None in cases.values():
         yield (
             "the configuration lists tests that have no result; if a --filter left them out, "
