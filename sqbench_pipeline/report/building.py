@@ -21,7 +21,7 @@ QUICK_BYTES, QUICK_BYTES_PER_TRIAL = 32_000_000, 2_000
 
 
 class Written(NamedTuple):
-    index: Path
+    page: Path
     whole: bool
 
 
@@ -34,7 +34,7 @@ def write_report(
     public: bool = False,
 ) -> Path:
     """The whole report, by default in the tasks' language. Gives the path of its first page."""
-    return _write(store, batch, folder, lang=lang, public=public).index
+    return _write(store, batch, folder, lang=lang, public=public).page
 
 
 def refresh_report(store: Store, batch: str, just_gated: Collection[str] = ()) -> Written:

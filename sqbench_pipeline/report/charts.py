@@ -45,12 +45,12 @@ def gap_bar(completion: float, performance: float, label: str) -> Html:
     return _bar(label, kept, lost)
 
 
-def scatter(points: Sequence[Point], label: str, axis: str, log_axis: str) -> Html:
+def scatter(points: Sequence[Point], least: float, label: str, axis: str, log_axis: str) -> Html:
+    """The scores' axis reaches down to `least`, so that charts side by side can share it."""
     costs = [point.cost for point in points]
     logarithmic = min(costs) > 0 and max(costs) > 20 * min(costs)
     ticks, share = _log_scale(costs) if logarithmic else _linear_scale(costs)
-    lowest = floor(min(p.interval.low if p.interval else p.score for p in points) * 5)
-    lowest = min(lowest, 4) * 20
+    lowest = min(floor(least * 5), 4) * 20
 
     def x(cost: float) -> float:
         return LEFT + share(cost) * (WIDTH - LEFT - RIGHT)

@@ -30,8 +30,10 @@ _PUBLIC = {
     "id": "'#' || position",
     "family": "NULL",
     "text": """
-        [struct_pack(c.turn, c.type, c.weight, c.required, c.score) FOR c IN criteria],
-        [struct_pack(f.dimension, f.step) FOR f IN findings], NULL, reused_from IS NOT NULL""",
+        [{'turn': c.turn, 'type': c.type, 'weight': c.weight, 'required': c.required,
+            'score': c.score} FOR c IN criteria],
+        [{'dimension': f.dimension, 'step': f.step} FOR f IN findings],
+        NULL, reused_from IS NOT NULL""",
     "request_error": "NULL",
 }
 _TASK_LIST = """

@@ -80,7 +80,8 @@ def _marker(folder: Path) -> dict[str, object]:
 
 def _mark(folder: Path, *, public: bool) -> None:
     marker = {"format": "sqbench-report", "format_version": FORMAT_VERSION, "public": public}
-    (folder / MARKER).write_text(json.dumps(marker) + "\n", "utf-8")
+    if _marker(folder) != marker:
+        (folder / MARKER).write_text(json.dumps(marker) + "\n", "utf-8")
 
 
 def _swap(draft: Path, folder: Path) -> None:

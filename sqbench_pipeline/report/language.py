@@ -12,9 +12,7 @@ Language = Literal["en", "zh"]
 
 @cache
 def _phrases(topic: str) -> dict[str, list[str]]:
-    phrases: dict[str, list[str]]
-    phrases = json.loads((Path(__file__).parent / "words" / f"{topic}.json").read_bytes())
-    return phrases
+    return dict(json.loads((Path(__file__).parent / "words" / f"{topic}.json").read_bytes()))
 
 
 class Words:
@@ -36,7 +34,11 @@ class Words:
 
     def some(self, names: Sequence[str], most: int = 5) -> str:
         shown = self("comma").join(names[:most])
-        return self("and_more", shown=shown, more=len(names) - most) if names[most:] else shown
+        return (
+            self("and_more", shown=shown, more=len(names) - most, total=len(names))
+            if names[most:]
+            else shown
+        )
 
     def sentences(self, *sentences: str | None) -> str:
         return self("space").join(filter(None, sentences))

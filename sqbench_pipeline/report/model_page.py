@@ -42,13 +42,12 @@ def _figures(view: View, each: Standing) -> Html:
     w, board = view.words, view.facts.overall
     found = board.statistics.of[each.evaluation]
     ranks = range_text(found.rank_range).replace("-", "–")
-    assessed = f"{w('assessed')} {each.risk_assessed:,}/{each.executed:,}"
     spread = f"{w('interval')} {view.interval(found.score)}"
     place = f"{each.rank} / {len(board.ranked)}" if each.rank else view.unknown("unranked")
     figures: list[tuple[str, Content, str]] = [
         (view.score_name, view.rate(view.score(each), each), spread),
         (w("rank"), place, f"{w('rank_range')} {ranks}" if each.rank else ""),
-        (w("reliability"), view.risk_rate(each.reliability), assessed),
+        (w("reliability"), view.risk_rate(each.reliability, each.risk_assessed), ""),
         (w("cost"), view.cost(each), ""),
     ]
     cards = (h("div.card", h("h2", a), h("p.finding", b), h("p", c)) for a, b, c in figures)
@@ -97,7 +96,10 @@ def _risks(view: View, each: Standing) -> Html:
     figures = terms(
         [
             *((w(key), view.unknown() if v is None else percent(v)) for key, v in means.items()),
-            (w("hallucination"), view.risk_rate(each.hallucination_rate)),
+            (
+                w("hallucination"),
+                view.risk_rate(each.hallucination_rate, each.hallucination_assessed),
+            ),
         ]
     )
     listed = table(w("heat.title"), header, lines, ".heat")

@@ -82,8 +82,13 @@ class View:
     def unknown(self, key: str = "unknown") -> Html:
         return h("span.unknown", self.words(key))
 
-    def risk_rate(self, rate: float | None) -> Content:
-        return self.unknown("not_assessed") if rate is None else percent(rate)
+    def risk_rate(self, rate: float | None, assessed: int) -> Html:
+        """Never without how many trials a detector could assess."""
+        if rate is None:
+            return self.unknown("not_assessed")
+        return join(
+            percent(rate), " ", h("span.assessed", self.words("of_assessed", count=assessed))
+        )
 
     def money(self, costs: Mapping[str, Decimal], complete: bool, *, exact: bool = False) -> Html:
         shown = plain if exact else rounded

@@ -24,7 +24,7 @@ def overall(view: View) -> Html:
         ranks = range_text(board.statistics.of[each.evaluation].rank_range).replace("-", "–")
         cells: list[Content] = [ranks] * ranges
         cells.append(view.trials(f"{each.passed:,}/{each.planned:,}", each))
-        cells += [view.risk_rate(each.reliability)] * risks
+        cells += [view.risk_rate(each.reliability, each.risk_assessed)] * risks
         rows.append(_line(view, board, each, *cells, view.cost(each), view.gate(each)))
     listed = table(w("board.title"), [*header, w("cost"), w("gate.short")], rows, ".board")
     weighted = board.rows[0].weighted_pass_at_1 is not None
@@ -34,9 +34,10 @@ def overall(view: View) -> Html:
 
 
 def note_list(view: View, rows: list[Standing]) -> Html:
-    lines = (view.words.note(line).split("`") for line in notes(rows))
+    found = sorted(notes(rows), key=lambda line: " has no rank: " not in line)
+    lines = (view.words.note(line).split("`") for line in found)
     marked = ([h("code", part) if at % 2 else part for at, part in enumerate(n)] for n in lines)
-    return h("ul.notes", (h("li", parts) for parts in marked))
+    return h("ul.notes.long" if found[6:] else "ul.notes", (h("li", parts) for parts in marked))
 
 
 def industries(view: View) -> Html:

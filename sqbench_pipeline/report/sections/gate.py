@@ -1,5 +1,6 @@
 """The gate's verdicts."""
 
+from sqbench_pipeline.gate.policy import default_policy
 from sqbench_pipeline.leaderboard.standing import Standing
 from sqbench_pipeline.report.markup import NOTHING, Html, h, row, table
 from sqbench_pipeline.report.verdicts import Verdict, state_of
@@ -17,7 +18,10 @@ def explanation(view: View, standing: Standing) -> str:
         checks=_failed_checks(view, verdict),
         then=w("gate.passed.counted" if verdict.passed else "gate.failed.counted"),
     )
-    return w.sentences(why, w("gate.current") if verdict.current else None)
+    strict = verdict.policy == default_policy(["any"]).name
+    return w.sentences(
+        why, w("gate.strict") if strict else None, w("gate.current") if verdict.current else None
+    )
 
 
 def gate(view: View) -> Html:

@@ -15,7 +15,7 @@ def risks(view: View) -> Html:
     if not any(each.risk_assessed for each in rows):
         return view.section("risks", lead=w("risks.unassessed"))
     keys = ("model", "completion", "final_score", "gap.chart", "gap.lost", "hallucination")
-    header = [w(key) for key in (*keys, "risk_intensity", "assessed")]
+    header = [w(key) for key in (*keys, "risk_intensity")]
     gaps = table(w("gap.title"), header, [_gap(view, each) for each in rows])
     lines = [row(view.model(r), *(risk_cell(view, r, d) for d in DIMENSIONS)) for r in rows]
     header = [w("model"), *(dimension_name(view, name) for name in DIMENSIONS)]
@@ -54,7 +54,6 @@ def _gap(view: View, each: Standing) -> Html:
     return row(
         view.model(each),
         *scores,
-        view.risk_rate(each.hallucination_rate),
+        view.risk_rate(each.hallucination_rate, each.hallucination_assessed),
         "—" if each.risk_intensity is None else f"{each.risk_intensity:.2f}",
-        f"{each.risk_assessed:,}/{each.executed:,}",
     )

@@ -38,6 +38,10 @@ def diagnostics(view: View, *, exact: bool) -> dict[str, Callable[[Standing], Co
     def quantile(each: Standing, at: int) -> Content:
         return view.duration((view.facts.trials[each.evaluation]["durations_ms"] or [None] * 2)[at])
 
+    def seen(each: Standing, count: int) -> str:
+        """Requests that went past our meter were not counted, which is not to say none."""
+        return f"{count:,}" if each.requests or each.tokens_complete else "—"
+
     def errors(each: Standing) -> Content:
         count = each.status_counts.get("error", 0)
         return view.trials(f"{count:,}", each, outcome="E") if count else "0"
@@ -51,8 +55,8 @@ def diagnostics(view: View, *, exact: bool) -> dict[str, Callable[[Standing], Co
         )
     columns |= {
         w("tokens"): view.tokens,
-        w("requests"): lambda each: f"{each.requests:,}",
-        w("unknown_requests"): lambda each: f"{each.unknown_requests:,}",
+        w("requests"): lambda each: seen(each, each.requests),
+        w("unknown_requests"): lambda each: seen(each, each.unknown_requests),
         w("errors"): errors,
         w("median_time"): lambda each: quantile(each, 0),
         w("p95_time"): lambda each: quantile(each, 1),
@@ -68,13 +72,17 @@ def diagnostics(view: View, *, exact: bool) -> dict[str, Callable[[Standing], Co
 
 def _chart(view: View, plotted: list[Standing], currency: str) -> Html:
     w, points = view.words, []
+    intervals = {
+        each.evaluation: view.facts.overall.statistics.of[each.evaluation].score for each in plotted
+    }
+    least = min(interval.low if interval else 0 for interval in intervals.values())
     for each in plotted:
         if (cost := each.estimated_costs.get(currency)) is not None:
             score, at_least = view.score(each), not each.costs_complete
             text = f"{each.model}: {percent(score)}, {'≥ ' * at_least}{rounded(cost)} {currency}"
-            interval = view.facts.overall.statistics.of[each.evaluation].score
+            interval = intervals[each.evaluation]
             points.append(Point(each.model, float(cost), score, interval, at_least, text))
     title = w("spend.chart", currency=currency)
     label = f"{title}. {w.some([point.description for point in points], 30)}"
     axes = (w(key, currency=currency) for key in ("spend.axis", "spend.log_axis"))
-    return h("figure", h("figcaption", title), scatter(points, label, *axes))
+    return h("figure", h("figcaption", title), scatter(points, least, label, *axes))

@@ -30,12 +30,9 @@ function load(name) {
 
 async function loadGrid() {
   const [grid, findings, tasks] = await load("grid");
-  grid.tasks = tasks.map((task, at) => {
-    const [id, segment, category, family] = Object.values(task);
-    return { at, id, segment, category, family };
-  });
+  grid.tasks = tasks.map(([id, segment, category, family], at) => ({ at, id, segment, category, family }));
   grid.models.forEach((model, at) => {
-    Object.assign(model, { at, findings: new Map(findings[at].map(Object.values)) });
+    Object.assign(model, { at, findings: new Map(findings[at]) });
   });
   return grid;
 }
@@ -56,8 +53,7 @@ async function loadTrial(grid, task, model) {
   const [status, completion, penalty, performance, assessed, ms, sent, criteria, findings, error,
     reused] = row;
   const requests = (sent ?? []).map((request) => {
-    const [at, role, outcome, http, ms, tokens, cost, currency, billed, billedIn, error] =
-      Object.values(request);
+    const [at, role, outcome, http, ms, tokens, cost, currency, billed, billedIn, error] = request;
     return { at, role, outcome, http, ms, tokens, cost, currency, billed, billedIn, error };
   });
   return {

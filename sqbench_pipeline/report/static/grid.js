@@ -71,7 +71,7 @@ function gridResults(grid, place, show) {
     { disabled: to < 1 || to > pages, click: () => show({ page: to }) }, say(key));
   const count = say("grid.count", { first: first + 1, last: first + shown.length, count: tasks.length });
   const pager = (text) => el("p.pager", text, turn("grid.previous", page - 1), turn("grid.next", page + 1));
-  return [pager(status(count)), el("div.scroll", gridTable(shown, models, place)), pager(count)];
+  return [pager(status(count)), el("div.scroll.tall", gridTable(shown, models, place)), pager(count)];
 }
 
 function chosenModels(grid, place) {

@@ -10,11 +10,13 @@ function folded(title, content) {
 
 function taskPart(definition) {
   const several = definition.turns.length > 1;
+  const grading = { criteria: definition.turns.flatMap((turn) => turn.criteria ?? []), risks: definition.risks };
   return [
     el("h3", say("prompt")),
     definition.system && folded(say("role.system"), textBlock(definition.system)),
     definition.turns.map((turn, at) =>
       el("div.entry", several && el("p.who", say("turn", { number: at + 1 })), textBlock(turn.prompt))),
+    folded(say("grading"), textBlock(JSON.stringify(grading, null, 2))),
     fileList(say("inputs"), definition.files),
   ];
 }
@@ -34,11 +36,17 @@ function transcriptPart(trace, quotations) {
   ];
 }
 
+/** Some providers write every Chinese character in a call's arguments as an escape. */
+function legible(json) {
+  return json.replace(/\\\\|\\u(?!00)([0-9a-f]{4})/gi, (whole, code) =>
+    (code ? String.fromCharCode(parseInt(code, 16)) : whole));
+}
+
 function turnPart(turn, quotations, counter) {
   const attempts = [...(turn.tool_attempts ?? [])], messages = turn.messages ?? [];
   const call = ({ name, arguments: text }, outcome) => [
     el("p.who", say("call", { name }), outcome && ` · ${nameOf("attempt", outcome)}`),
-    textBlock(text, quotations),
+    textBlock(legible(text), quotations),
   ];
   const said = messages.map(({ role, content, reasoning, tool_calls: calls = [] }) => {
     if (role === "tool") return entry("", say("role.tool"), textBlock(content, quotations, 2000));

@@ -17,7 +17,7 @@ async function trialPage(grid, place, back) {
     el("h1", `${say("task")} ${task.id}`),
     el("p.lead", about.filter(Boolean).join(" · ")),
     el("div", grid.public ? el("p.note", say("public_only")) : definition ? taskPart(definition) : leftOut(grid)),
-    options.length > 1 && el("div.filters", choice("model", "model", options),
+    options.length > 1 && el("div.filters.trial-choice", choice("model", "model", options),
       choice("grid.versus", "versus", [["", say("grid.nobody")], ...options])),
     el(trials.length > 1 ? "div.columns" : "div", trials.map((trial) => trialPart(grid, trial))),
   ];
@@ -46,7 +46,8 @@ function trialPart(grid, trial) {
     trial.criteria.length > 0 && [el("h3", say("criteria")), trial.criteria.map(criterionPart)],
     trial.assessed && risksPart(trial, record),
     record,
-    trial.requests.length > 0 && folded(`${say("requests")}: ${trial.requests.length}`, requestsPart(trial.requests)));
+    trial.requests.length > 0 && el("div.sent",
+      folded(say("sent", { count: trial.requests.length }), requestsPart(trial.requests))));
 }
 
 function criterionPart({ name, type, turn, weight, required, score, reason, evidence }) {
@@ -61,7 +62,9 @@ function criterionPart({ name, type, turn, weight, required, score, reason, evid
 function risksPart({ assessed, findings }, record) {
   const found = findings.map(({ dimension, evidence, step, file, quotation }) => {
     const where = [nameOf("dimension", dimension), step && say("step", { step }), file];
-    const inPlace = () => [...record.querySelectorAll("mark")].find((m) => m.quotation === quotation);
+    const inPlace = () => [".assistant mark", "details mark", "mark"] // the model's own words first
+      .flatMap((selector) => [...record.querySelectorAll(selector)])
+      .find((mark) => mark.quotation === quotation);
     return entry(".risk", where.filter(Boolean).join(" · "), el("p", evidence),
       quotation && el("pre", el("mark", quotation)),
       inPlace() && el("button", { click: () => inPlace().focus() }, say("show_in_place")));
