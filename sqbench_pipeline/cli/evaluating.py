@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from sqbench_pipeline.cli.board import put_board
-from sqbench_pipeline.cli.plans import put_dry_run, say_judges, say_plan
+from sqbench_pipeline.cli.plans import put_dry_run, say_judges, say_plan, say_regrading
 from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.runs.conditions import proposed_batch
+from sqbench_pipeline.runs.conditions import grading_changes, proposed_batch
 from sqbench_pipeline.runs.gating import Gating
 from sqbench_pipeline.runs.judges import panel_for
 from sqbench_pipeline.runs.order import GateOrder, Order
@@ -39,6 +39,7 @@ def evaluate(
     )
     plans = [plan_for(store, project, batch, model, task_set.tasks, order) for model in models]
     say_plan(task_set, name, len(tasks), plans, policy.name, order)
+    say_regrading(grading_changes(store, batch))
     panel = panel_for(project, task_set.tasks, order)
     say_judges(tasks, panel, order)
     if dry_run:

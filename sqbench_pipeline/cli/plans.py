@@ -54,6 +54,11 @@ def _judged(tasks: Sequence[Task]) -> int:
     return sum(criterion.type == "judge" for task in tasks for criterion in task.criteria)
 
 
+def say_regrading(changes: Sequence[str]) -> None:
+    if changes:
+        say(f"  Changed since the last run: {', '.join(changes)}. The whole batch is scored anew.")
+
+
 def put_dry_run(plans: Sequence[Plan], panel: Panel) -> None:
     models: dict[str, tuple[str, list[str]]] = {}
     for plan in plans:

@@ -11,7 +11,7 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.documents import read_document
 from sqbench_pipeline.files.grids import Unreadable, header_key
 from sqbench_pipeline.files.scalars import as_typed
-from sqbench_pipeline.files.tables import read_rows
+from sqbench_pipeline.files.tables import read_table
 from sqbench_pipeline.files.text import NOT_TEXT, decode
 from sqbench_pipeline.files.validation import did_you_mean
 from sqbench_pipeline.names import file_stem
@@ -74,11 +74,12 @@ def _entries(path: Path) -> Iterator[tuple[str | None, str, Any]]:
         if isinstance(document, dict):
             yield from ((None, task_id, as_typed(document, task_id)) for task_id in document)
             return
-    for place, cells in read_rows(path, headers=(*_ID_HEADERS, *_ANSWER_HEADERS)):
+    table = read_table(path, headers=(*_ID_HEADERS, *_ANSWER_HEADERS))
+    for place, cells in table.rows:
         task_id, answer = (
             _cell(cells, names, path, place) for names in (_ID_HEADERS, _ANSWER_HEADERS)
         )
-        yield place, str(task_id).strip(), None if answer == "" else answer
+        yield place, str(task_id).strip(), None if answer == "" and table.columns else answer
 
 
 def _cell(cells: dict[str, Any], names: tuple[str, ...], path: Path, place: str) -> Any:

@@ -84,12 +84,15 @@ class Graph:
                 "sqbench_judge": self._judging,
             },
         ).resolve_job_def(name)
-        job.execute_in_process(
-            run_config={"ops": ops, "loggers": _QUIET},
-            instance=instance,
-            partition_key=keys[0] if len(keys) == 1 else None,
-            tags={PREPARED: "true", **self.tags, **(ends if len(keys) > 1 else {})},
-        )
+        try:
+            job.execute_in_process(
+                run_config={"ops": ops, "loggers": _QUIET},
+                instance=instance,
+                partition_key=keys[0] if len(keys) == 1 else None,
+                tags={PREPARED: "true", **self.tags, **(ends if len(keys) > 1 else {})},
+            )
+        except dg.DagsterExecutionInterruptedError:
+            raise KeyboardInterrupt from None
 
     @cached_property
     def _judging(self) -> Judging:

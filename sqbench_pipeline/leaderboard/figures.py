@@ -25,7 +25,9 @@ _TOTALS = f"""
             count(*) FILTER (list_has_any(assessed, $2)) AS hallucination_assessed,
             count(*) FILTER (list_has_any(triggered, $2)) AS hallucinated,
             count(*) FILTER (NOT metered) AS unmetered,
-            round(fsum(duration_ms), 3) AS duration_ms, max(finished_at) AS run_at
+            if(count(duration_ms) = count(trial_id), round(fsum(duration_ms), 3), NULL)
+                AS duration_ms,
+            max(finished_at) AS run_at
         FROM r GROUP BY evaluation
     ),
     risks AS (

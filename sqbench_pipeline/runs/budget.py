@@ -35,6 +35,10 @@ def require_covered(limits: Mapping[str, Decimal], name: str, price: Price | Non
         )
 
 
+class BudgetReached(StopSending):
+    """No new trial starts. Those under way go on for as long as their requests fit."""
+
+
 class Budget:
     """A request reserves its worst case first, and keeps that while its cost is unknown."""
 
@@ -44,6 +48,14 @@ class Budget:
         self._in_flight = dict.fromkeys(limits, 0)
         self._settled = asyncio.Event()
 
+    def has_room(self, amount: Decimal, currency: str) -> bool:
+        return currency not in self._limits or amount <= self._left[currency]
+
+    def charge(self, spent: Money) -> None:
+        """For earlier spend that has only now been given a price."""
+        if spent.currency in self._limits:
+            self._left[spent.currency] -= spent.amount
+
     async def reserve(self, worst_case: Money | None) -> None:
         """Wait for room while requests in flight may still give some back."""
         if worst_case is None or (currency := worst_case.currency) not in self._limits:
@@ -52,7 +64,7 @@ class Budget:
             if not self._in_flight[currency]:
                 limit = Money(amount=self._limits[currency], currency=currency)
                 left = Money(amount=max(Decimal(0), self._left[currency]), currency=currency)
-                raise StopSending(
+                raise BudgetReached(
                     f"the budget of {limit} has {left} left, and the next request could cost "
                     f"{worst_case}. Raise --budget to go on"
                 )

@@ -12,6 +12,7 @@ from sqbench_pipeline.project import Project
 from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.scoring.policies import read_risk_policy, read_weighting_policy
 from sqbench_pipeline.scoring.version import judging_of, needs_judge, scorer_version
+from sqbench_pipeline.segments import SEGMENTS
 from sqbench_pipeline.store.batches import Batch, batch_named, find_batch, save_batch, tasks_of
 from sqbench_pipeline.store.evaluations import (
     Evaluation,
@@ -20,6 +21,7 @@ from sqbench_pipeline.store.evaluations import (
     find_evaluation,
     holding_answers,
     save_evaluation,
+    withdraw_verdict,
 )
 from sqbench_pipeline.store.journal import now
 from sqbench_pipeline.store.store import Store
@@ -70,11 +72,26 @@ def current_task_set(store: Store, project: Project, batch: Batch) -> TaskSet:
     )
 
 
+def grading_changes(store: Store, batch: Batch) -> list[str]:
+    """What pinning this batch would change for the evaluations that it already has."""
+    before = find_batch(store, batch.batch)
+    names = {
+        "manifest_sha256": "the tasks' grading",
+        "risk_policy": "the risk policy",
+        "weighting_policy": "the weighting policy",
+        "scorer_version": "the scorer",
+    }
+    return [names[key] for key in names if before and getattr(before, key) != getattr(batch, key)]
+
+
 def pin_batch(store: Store, project: Project, name: str, task_set: TaskSet) -> Batch:
     with store.db.transaction():
         batch = proposed_batch(store, project, name, task_set)
+        changed = grading_changes(store, batch)
         save_batch(store, batch, task_set.tasks)
         for evaluation in evaluations_in(store, name):
+            if changed:
+                withdraw_verdict(store, evaluation.evaluation)
             if (scorer := _scorer(evaluation, batch)) != _scorer_of(evaluation):
                 save_evaluation(store, evaluation.model_copy(update=scorer))
     return batch
@@ -194,8 +211,14 @@ def _refuse_changed_inputs(store: Store, batch: str, task_set: TaskSet) -> None:
         "tasks were removed:": [i for i in old if i not in new],
     }
     found = [f"{change} {some(ids)}" for change, ids in changes.items() if ids]
-    if found and (holders := holding_answers(store, batch)):
+    if found and (holders := holding_answers(store, batch) or _being_run(store, batch)):
         raise _held(some(holders), batch, found, file=task_set.source)
+
+
+def _being_run(store: Store, batch: str) -> list[str]:
+    """Another process is waiting for their first answers."""
+    names = (evaluation.evaluation for evaluation in evaluations_in(store, batch))
+    return [name for name in names if any(store.is_locked(name, part) for part in SEGMENTS)]
 
 
 def _held(holder: str, batch: str, changes: list[str], file: str | None = None) -> InputError:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from sqbench_pipeline.agent.config import AgentConfig
 from sqbench_pipeline.agent.prompts import opening_messages
+from sqbench_pipeline.agent.toolbox import most_steps
 from sqbench_pipeline.money import Money
 from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.providers.metering import Usage
@@ -30,9 +31,8 @@ def cost_range(config: AgentConfig, tasks: Sequence[Task]) -> tuple[Money, Money
         messages = [m for turn in turns for m in opening_messages(task, turn, inline=True)]
         size = sum(len(message.content.encode()) for message in messages)
         low += price.of(Usage(size // MOST_BYTES_PER_TOKEN, len(turns))).amount
-        has_tools = task.tools or task.forbidden_tools or task.business_tools or task.mcp_servers
         prompts = most_input_tokens(config, messages)
-        for step in range(task.limits.max_steps if has_tools else len(turns)):
+        for step in range(most_steps(task)):
             high += price.at_most(prompts + step * reply, reply).amount
     return Money(amount=low, currency=price.currency), Money(amount=high, currency=price.currency)
 

@@ -18,10 +18,11 @@ from sqbench_pipeline.gate.policy import (
 from sqbench_pipeline.gate.report import Report, read_report
 from sqbench_pipeline.gate.verdict import Verdict, decide
 from sqbench_pipeline.hashing import sha256_of
-from sqbench_pipeline.names import evaluation_name, file_stem, model_and_batch
+from sqbench_pipeline.names import evaluation_name, model_and_batch
 from sqbench_pipeline.policies import locate
 from sqbench_pipeline.runs.order import GateOrder
 from sqbench_pipeline.store.batches import Batch, batch_named, find_batch
+from sqbench_pipeline.store.evaluations import verdict_stem
 from sqbench_pipeline.store.journal import now
 from sqbench_pipeline.store.store import Store
 
@@ -55,6 +56,7 @@ class Gating:
                 raise InputError("--baseline names this very run; add --batch NEW")
             if baseline := self._baseline(model):
                 check_baseline(policy, baseline)
+                _require_same_experiment(baseline, model, batch)
         return policy
 
     def decide(self, evaluation: str) -> tuple[Verdict, Path]:
@@ -63,7 +65,7 @@ class Gating:
         report = stored_report(self.store, evaluation)
         policy = self._policy(batch_named(self.store, batch), report.suite.case_ids)
         verdict = decide(report, policy, self._baseline(model))
-        stem = self.store.home / "verdicts" / file_stem(evaluation)
+        stem = verdict_stem(self.store, evaluation)
         write_verdict(verdict, stem, [])
         row = {
             "evaluation": evaluation,
@@ -96,3 +98,17 @@ class Gating:
         if "@" in name and not (self.root / name).exists():
             return stored_report(self.store, name)
         return read_report(self.root / name)
+
+
+def _require_same_experiment(baseline: Report, model: str, batch: Batch) -> None:
+    """The gate would say the same, but only after every task had been paid for."""
+    if baseline.model != model:
+        raise InputError(
+            f"the baseline is of {baseline.model!r}, not {model!r}. To hold several models each to "
+            "its own, give --baseline the name of a batch"
+        )
+    if baseline.conditions.get("case_sha256") != batch.manifest_sha256:
+        raise InputError(
+            "the baseline was made on other tasks, so no regression can be counted. If only their "
+            "grading has changed, regrade its batch first with `sqbench score BATCH`"
+        )

@@ -61,6 +61,12 @@ def plan_for(
     work = [item for item in missing if item.task.id not in reused]
     if evaluation.kind == "model":
         require_covered(order.limits, model, config.price)
+    if order.budgets and isinstance(config, OwnAgentConfig) and not config.model:
+        raise InputError(
+            f"a budget cannot stop {model!r}, whose model calls do not pass through our meter. "
+            "Give it a `model:` for the gateway, or run it without a budget",
+            file="sqbench.yaml",
+        )
     if to_run := [item.task for item in work]:
         check_ready(config, project.keys, project.root, to_run)
         require_sandbox_for(to_run, with_shell=not isinstance(config, OwnAgentConfig))

@@ -90,8 +90,9 @@ class _Run:
             enrol(store, plan.evaluation)
             if self.order.reuse and plan.reused:
                 carry_over(store, plan.evaluation, plan.reused, self.order.reuse)
-            if plan.config.price and len(plan.work) < len(tasks):
-                price_unpriced(store, name, plan.config.price)
+                plan = plan_for(store, self.project, batch, model, tasks, self.order, segments)
+            if plan.config.price:
+                self.budgets[batch_name].charge(price_unpriced(store, name, plan.config.price))
         return plan
 
     async def _send(self, plan: Plan) -> None:
@@ -103,8 +104,8 @@ class _Run:
             async with open_agent(plan.config, project.keys, project.root) as agent:
                 sender = Sender(sitting, agent, budget, self.watcher, self.interrupted)
                 await sender.send(plan.work, plan.config.concurrency)
-            if reason := sender.paused or ("interrupted" if self.interrupted.is_set() else None):
-                self.stopped[name] = reason
+            if sender.paused or self.interrupted.is_set():
+                self.stopped[name] = str(sender.paused or "interrupted")
         finally:
             sitting.ended(self._source(plan), self.stopped.get(name))
 

@@ -3,13 +3,16 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from time import monotonic
 
-from sqbench_pipeline.agent.contract import Agent, Attempted
+from sqbench_pipeline.agent.contract import Agent
+from sqbench_pipeline.agent.toolbox import most_steps
 from sqbench_pipeline.money import Money
 from sqbench_pipeline.providers.metering import Metered, StopSending
-from sqbench_pipeline.runs.budget import Budget
+from sqbench_pipeline.runs.budget import Budget, BudgetReached
 from sqbench_pipeline.runs.outage import Ended, OutageWatch
+from sqbench_pipeline.runs.pacing import Pacing
 from sqbench_pipeline.runs.remaining import Work
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.store.journal import new_id
@@ -19,16 +22,19 @@ from sqbench_pipeline.store.trials import Sitting
 
 @dataclass
 class Sender:
-    """`interrupted` lets trials in flight finish. `paused`, a reason, also stops their requests."""
+    """`interrupted` lets trials in flight finish. `paused` is why no further trial starts."""
 
     sitting: Sitting
     agent: Agent
     budget: Budget
     watcher: Watcher
     interrupted: asyncio.Event
-    paused: str | None = None
+    paused: StopSending | None = None
     _watch: OutageWatch = field(default_factory=OutageWatch)
     _probing: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def __post_init__(self) -> None:
+        self.pacing = Pacing(self.budget)
 
     async def send(self, work: Sequence[Work], concurrency: int) -> None:
         queue = iter(work)
@@ -47,7 +53,7 @@ class Sender:
 
     def _pause(self, stop: StopSending) -> None:
         if self.paused is None:
-            self.paused = str(stop)
+            self.paused = stop
             self.watcher.note(
                 f"{self.sitting.evaluation.evaluation} is paused: {stop}. "
                 "No task fails for this, and the same command resumes."
@@ -67,16 +73,28 @@ class Sender:
     async def _attempt(self, work: Work) -> Ended:
         sitting, task, trial_id = self.sitting, work.task, new_id()
         name = sitting.evaluation.evaluation
-        recorder = _Recorder(sitting.journal, name, task.id, trial_id, sitting.id, sender=self)
+        recorder = _Recorder(
+            sitting.journal,
+            name,
+            task.id,
+            trial_id,
+            sitting.id,
+            sender=self,
+            steps=most_steps(task),
+        )
         started_at = monotonic()
-        attempted: Attempted = await self.agent.attempt(task, recorder)
+        try:
+            attempted = await self.agent.attempt(task, recorder)
+        finally:
+            if recorder.paced:
+                self.pacing.end(recorder.spent)
 
         def record() -> None:
             sitting.record(trial_id, task, attempted, work.attempt)
             self.watcher.recorded(name, task, attempted.trace)
 
         async def probe() -> bool:
-            return await self.agent.is_up(replace(recorder, role="probe"))
+            return await self.agent.is_up(replace(recorder, role="probe", steps=1))
 
         return Ended(attempted, started_at, monotonic(), record, probe)
 
@@ -86,14 +104,21 @@ class _Recorder(Ledger):
     """A ledger that asks the budget first."""
 
     sender: Sender
+    steps: int
+    paced: bool = False
+    spent: Decimal = Decimal(0)
     reserved: dict[str, Money | None] = field(default_factory=dict)
 
     async def opened(self, worst_case: Money | None) -> str:
         budget = self.sender.budget
+        if worst_case and self.steps > 1 and not self.paced:
+            await self.sender.pacing.begin(worst_case, self.steps)
+            self.paced = True
         await budget.reserve(worst_case)
         try:
-            if self.sender.paused is not None:
-                raise StopSending(self.sender.paused)
+            paused = self.sender.paused
+            if paused and not (self.spent and isinstance(paused, BudgetReached)):
+                raise StopSending(str(paused))
             request_id = await super().opened(worst_case)
         except BaseException:
             budget.settle(worst_case, None)
@@ -104,4 +129,5 @@ class _Recorder(Ledger):
     def closed(self, request_id: str, result: Metered) -> None:
         self.sender.budget.settle(self.reserved.pop(request_id), result)
         super().closed(request_id, result)
+        self.spent += result.estimated.amount if result.estimated else 0
         self.sender.watcher.spent(self.evaluation, result)

@@ -85,8 +85,11 @@ def _serve() -> None:
             )
         faulthandler.cancel_dump_traceback_later()
         sys.stdout.flush()
-        replies.write(reply)
-        replies.flush()
+        try:
+            replies.write(reply)
+            replies.flush()
+        except BrokenPipeError:  # The caller was stopped meanwhile.
+            os._exit(0)
 
 
 def _plain(result: object) -> object:

@@ -16,7 +16,7 @@ from sqbench_pipeline.scoring.subjects import Decisions, Subjects
 from sqbench_pipeline.store.batches import batch_named, tasks_of
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.decisions import Question, decisions
-from sqbench_pipeline.store.evaluations import Evaluation
+from sqbench_pipeline.store.evaluations import Evaluation, withdraw_verdict
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import traces_of
 from sqbench_pipeline.tasks.task import Task
@@ -91,6 +91,7 @@ def assess_trials(store: Store, evaluation: Evaluation, segments: Sequence[str])
             for row, trace in zip(rows, traces_of(store, rows), strict=True)
         ]
         _replace(store, evaluation, risks, into="trial_risks")
+        withdraw_verdict(store, evaluation.evaluation)
 
 
 def needing_scores(store: Store, batch: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import logging
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -42,8 +43,9 @@ class Database:
         self._used_at = 0.0
         self._structures: dict[str, str] = {}
         self.remembered: dict[object, object] = {}
-        # Held while this process writes, so that others can tell us from another program.
-        self._writing = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._writable = False
+        # Our own commands queue on this, so whoever else holds the file is another program.
+        self._turn = FileLock(path.with_suffix(".lock"), thread_local=False)
         atexit.register(self.close)
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
@@ -123,13 +125,14 @@ class Database:
             if self._connection:
                 self._connection.close()
                 self._connection = None
-            self._writing.release()
+            self._writable = False
+            self._turn.release()
 
     @contextmanager
     def connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
         with self._in_use:
             try:
-                if write and not self._writing.is_locked:
+                if write and not self._writable:
                     self.close()
                 if self._connection is None:
                     self._connection = self._open(write=write)
@@ -150,17 +153,27 @@ class Database:
                     self.close()
 
     def _open(self, *, write: bool) -> duckdb.DuckDBPyConnection:
-        if write:
-            self._writing.acquire()
+        self._wait_for_our_turn(write=write)
         try:
             if write and not self.path.exists():
                 self._create()
             connection = self._connect_patiently(write=write)
             self._check_version(connection)
         except BaseException:
-            self._writing.release()
+            self._turn.release()
             raise
+        self._writable = write
         return connection
+
+    def _wait_for_our_turn(self, *, write: bool) -> None:
+        try:
+            self._turn.acquire(timeout=PATIENCE_S, poll_interval=0.02)
+        except Timeout:
+            logging.getLogger(__name__).warning("Waiting for another sqbench command to finish.")
+            self._turn.acquire(poll_interval=0.02)
+        except OSError:
+            if write:  # a folder that cannot be written can still be read
+                raise
 
     def _create(self) -> None:
         """Build it under another name, so that nobody ever opens half a schema."""
@@ -181,22 +194,13 @@ class Database:
             except duckdb.IOException as error:
                 if "lock" not in str(error).split('"')[0]:
                     raise
-                if not write and self._another_run_is_writing():
-                    give_up_at = time.monotonic() + PATIENCE_S
-                elif time.monotonic() > give_up_at:
+                if time.monotonic() > give_up_at:
                     raise StoreError(
                         "another program holds the store open. Close it and run the same command "
                         f"again; nothing recorded is lost. ({error})",
                         file=self.path,
                     ) from None
             time.sleep(0.05)
-
-    def _another_run_is_writing(self) -> bool:
-        try:
-            with self._writing.acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
 
     def _check_version(self, connection: duckdb.DuckDBPyConnection) -> None:
         try:

@@ -1,13 +1,14 @@
 """An evaluation: one model in one batch."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Literal
 
 from pydantic import JsonValue
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.frozen import Frozen
-from sqbench_pipeline.names import model_and_batch
+from sqbench_pipeline.names import file_stem, model_and_batch
 from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.store import Store, until_changed
 
@@ -68,9 +69,20 @@ def holding_answers(store: Store, batch: str) -> list[str]:
     A baseline's answers cost nothing, and it simply plays again.
     """
     return store.column(
-        """SELECT DISTINCT evaluation FROM results
-        SEMI JOIN (FROM evaluations WHERE kind = 'model') USING (evaluation)
-        WHERE batch = $1 AND trial_id IS NOT NULL AND (fault IS NULL OR len(turns) > 1)
-        ORDER BY evaluation""",
+        """SELECT evaluation FROM evaluations
+        WHERE batch = $1 AND kind = 'model' AND evaluation IN (
+            SELECT evaluation FROM results WHERE trial_id IS NOT NULL AND fault IS NULL
+            UNION SELECT evaluation FROM requests WHERE role = 'model' AND outcome = 'answered'
+        ) ORDER BY evaluation""",
         batch,
     )
+
+
+def verdict_stem(store: Store, evaluation: str) -> Path:
+    return store.home / "verdicts" / file_stem(evaluation)
+
+
+def withdraw_verdict(store: Store, evaluation: str) -> None:
+    """Its scores have changed, so files that say it passed must not stay behind."""
+    for suffix in ("json", "md", "xml"):
+        Path(f"{verdict_stem(store, evaluation)}.{suffix}").unlink(missing_ok=True)

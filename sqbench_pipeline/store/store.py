@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from sqbench_pipeline.errors import StoreError
@@ -72,6 +72,13 @@ class Store:
     def lock(self, *subject: str) -> BaseFileLock:
         """A lock between processes, which the system frees when its holder dies."""
         return FileLock(self.home / "locks" / sha256_of(subject)[:24], thread_local=False)
+
+    def is_locked(self, *subject: str) -> bool:
+        try:
+            with self.lock(*subject).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
 
 
 def until_changed(

@@ -59,3 +59,19 @@ def test_at_the_budget_the_rest_stays_not_run_and_can_be_continued(project, endp
     assert len(server.requests) == sent
     project.run(*run, "1CNY")
     assert len(server.requests) == 100
+
+
+def test_a_budget_finishes_the_trials_that_it_starts_and_counts_spend_priced_later(
+    project, endpoint
+):
+    server = endpoint()
+    turns = [{"prompt": "ANSWER=a", "criteria": [{"type": "exact", "expected": "a"}]}] * 5
+    project.write("set.jsonl", [{"id": f"t{n}", "turns": turns} for n in range(32)])
+    fields = {"params": {"max_tokens": 5}, "concurrency": 32}
+    project.configure({"m": model(server, price=None, **fields)})
+    project.run("run", "set.jsonl", "-m", "m", "--task", "t0", "--task", "t1", expect=1)
+    price = {"currency": "CNY", "input": 0, "output": 200_000}
+    project.configure({"m": model(server, price=price, **fields)})
+    project.run("run", "set.jsonl", "-m", "m", "--budget", "42CNY", expect=1)
+    row = project.board()["m"]
+    assert (row["executed"], row["estimated_costs"]) == (8, {"CNY": "42"})

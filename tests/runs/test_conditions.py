@@ -18,7 +18,10 @@ def test_changed_grading_regrades_the_whole_batch_with_no_request(project, endpo
     project.run(*RUN)
     assert [(row["rank"], row["passed"]) for row in project.board().values()] == [(1, 3), (1, 3)]
     project.write("set.jsonl", [*tasks[:2], tasks[2] | {"expected": "stricter"}])
+    assert (project.root / ".sqbench/verdicts/m@set.md").exists()
+    assert "other tasks" in project.run(*RUN, "--batch", "2", "--baseline", "set", expect=2).stderr
     project.run("score")
+    assert list((project.root / ".sqbench/verdicts").iterdir()) == []
     assert [row["passed"] for row in project.board().values()] == [2, 2]
     (project.root / "set.jsonl").unlink()
     assert "is gone" in project.run("score").stderr

@@ -143,3 +143,26 @@ def test_many_faults_on_an_endpoint_that_works_are_the_tasks_own(project, endpoi
     assert row["status_counts"] == {"error": 7}
     assert sum("Task" in request.prompt for request in server.requests) == 7 * 3
     assert row["requests"] == len(server.requests)
+
+
+def test_retrying_errors_gives_no_second_chance_to_a_wrong_turn(project, endpoint):
+    def script(request):
+        wrong = request.prompt.startswith("wrong")
+        return (
+            failure(500) if "second" in request.prompt else chat("no") if wrong else echo(request)
+        )
+
+    def task(name):
+        criteria = [{"type": "exact", "expected": "a"}]
+        prompts = (f"{name} ANSWER=a", "second ANSWER=a")
+        return {"id": name, "turns": [{"prompt": p, "criteria": criteria} for p in prompts]}
+
+    server = endpoint(script)
+    project.configure({"m": model(server, retries=0)})
+    project.write("set.jsonl", [task("right"), task("wrong")])
+    project.run("run", "set.jsonl", "-m", "m", "--no-gate")
+    server.script = echo
+    project.run("run", "set.jsonl", "-m", "m", "--no-gate", "--retry-errors")
+    trials = project.trials("m@set")
+    assert (trials["right"]["passed"], trials["wrong"]["status"]) == (True, "error")
+    project.run("check")

@@ -46,7 +46,7 @@ def test_after_a_kill_only_unfinished_tasks_are_sent(project, endpoint):
 
 
 def test_two_processes_never_run_the_same_trial(project, endpoint):
-    script, release = stalling(after=5)
+    script, release = stalling(after=0)
     server = endpoint(script)
     project.configure({"m": model(server, concurrency=2)})
     project.write("set.jsonl", echo_tasks(30))
@@ -56,6 +56,8 @@ def test_two_processes_never_run_the_same_trial(project, endpoint):
         project.start(*RUN, stderr=log) as second,
     ):
         wait_until(lambda: "Another process" in (project.root / "log").read_text())
+        project.write("set.jsonl", echo_tasks(29))
+        assert "tasks were removed: t29" in project.run(*RUN, expect=2).stderr
         release.set()
         assert (first.wait(120), second.wait(120)) == (0, 0)
     assert len({request.prompt for request in server.requests}) == len(server.requests) == 30
