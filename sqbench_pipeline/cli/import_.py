@@ -28,9 +28,9 @@ def command(
     """Import an Inspect log, promptfoo's results, or transcripts in OpenAI's message format."""
     from sqbench_pipeline.cli.board import put_board
     from sqbench_pipeline.cli.progress import Progress
-    from sqbench_pipeline.exchange.imports.recording import import_file
-    from sqbench_pipeline.exchange.imports.remarks import remarks_on
-    from sqbench_pipeline.exchange.imports.task_sets import Scale
+    from sqbench_pipeline.importing.recording import import_file
+    from sqbench_pipeline.importing.remarks import remarks_on
+    from sqbench_pipeline.importing.task_sets import Scale
     from sqbench_pipeline.leaderboard.ranking import standings
     from sqbench_pipeline.project import Project
     from sqbench_pipeline.store.store import Store

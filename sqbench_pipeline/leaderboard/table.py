@@ -83,7 +83,9 @@ def notes(board: Sequence[Standing]) -> list[str]:
             lines.append(f"Scorer {version}: judged by {', '.join(judges)}.")
         elif judging_of(version) == NO_JUDGE:
             lines.append(f"Scorer {version}: judge criteria are left out.")
-    if any(row.pending for row in board):
+    if any(
+        row.pending > (0 if row.origin == "live" else row.planned - row.executed) for row in board
+    ):
         lines.append("`sqbench review --list` shows what each pending score waits for.")
     if board and not any(row.risk_assessed for row in board):
         lines.append("Risks were not assessed: no detector had anything to go on.")

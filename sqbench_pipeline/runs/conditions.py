@@ -27,7 +27,7 @@ from sqbench_pipeline.store.journal import now
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.loading import shipped_sets
 from sqbench_pipeline.tasks.task import Task
-from sqbench_pipeline.tasks.task_set import TaskSet
+from sqbench_pipeline.tasks.task_set import IMPORTED, TaskSet
 from sqbench_pipeline.wording import some
 
 
@@ -60,6 +60,7 @@ def current_task_set(store: Store, project: Project, batch: Batch) -> TaskSet:
     """The batch's task set as its files are now, or as it was stored if they are gone."""
     if batch.source in shipped_sets() or (project.root / batch.source).exists():
         return project.task_set(batch.source, batch.seed)
+    gone = f"{batch.source} is gone, so the tasks stored with the batch are used"
     return TaskSet(
         batch.task_set,
         batch.source,
@@ -68,7 +69,7 @@ def current_task_set(store: Store, project: Project, batch: Batch) -> TaskSet:
         batch.seed,
         batch.rankable,
         batch.gate_policy,
-        notes=(f"{batch.source} is gone, so the tasks stored with the batch are used",),
+        notes=() if batch.source == IMPORTED else (gone,),
     )
 
 

@@ -6,6 +6,9 @@ from functools import cached_property
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.tasks.task import Task
 
+# The `source` of a set that was read out of another harness's results.
+IMPORTED = "<imported>"
+
 
 @dataclass(frozen=True)
 class TaskSet:

@@ -7,14 +7,15 @@ from typing import Any
 
 from pydantic import Field, JsonValue, field_validator
 
-from sqbench_pipeline.exchange.imports.inspect_usage import (
+from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
+from sqbench_pipeline.importing.inspect_usage import (
     Event,
     Output,
     events_in,
     outside_scoring,
     requests_of,
 )
-from sqbench_pipeline.exchange.imports.log import (
+from sqbench_pipeline.importing.log import (
     MAX_ROUNDS,
     Amount,
     Case,
@@ -22,7 +23,6 @@ from sqbench_pipeline.exchange.imports.log import (
     Theirs,
     scored_trace,
 )
-from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
 from sqbench_pipeline.runs.elsewhere import Work
 from sqbench_pipeline.trace import Status, ToolAttempt, ToolOutcome, Turn
 

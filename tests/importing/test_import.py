@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from sqbench_pipeline.criteria.recorded import SCORES, Recorded
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports import parsing
-from sqbench_pipeline.exchange.imports.reading import read_log
-from sqbench_pipeline.exchange.imports.recording import import_file
-from sqbench_pipeline.exchange.imports.remarks import remarks_on
-from sqbench_pipeline.exchange.imports.task_sets import Scale
+from sqbench_pipeline.importing import parsing
+from sqbench_pipeline.importing.reading import read_log
+from sqbench_pipeline.importing.recording import import_file
+from sqbench_pipeline.importing.remarks import remarks_on
+from sqbench_pipeline.importing.task_sets import Scale
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.scoring.stored import assess_trials, score_trials

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.log import Case, Entrant, Log, Round, Theirs
-from sqbench_pipeline.exchange.imports.parsing import Placed
-from sqbench_pipeline.exchange.imports.promptfoo_result import Result
-from sqbench_pipeline.exchange.imports.secrets import secrets_in
 from sqbench_pipeline.files.validation import validated
 from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.importing.log import Case, Entrant, Log, Round, Theirs
+from sqbench_pipeline.importing.parsing import Placed
+from sqbench_pipeline.importing.promptfoo_result import Result
+from sqbench_pipeline.importing.secrets import secrets_in
 from sqbench_pipeline.wording import counted
 
 _Column = tuple[int, str, str, str]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sqbench_pipeline.exchange.imports.log import Amount, Theirs, Tokens, dollars
+from sqbench_pipeline.importing.log import Amount, Theirs, Tokens, dollars
 from sqbench_pipeline.providers.metering import Metered, Usage
 from sqbench_pipeline.providers.protocols.wire import counted
 from sqbench_pipeline.store.ledger import Role

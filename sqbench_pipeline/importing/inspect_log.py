@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import Field, JsonValue
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.inspect_sample import Sample
-from sqbench_pipeline.exchange.imports.log import (
+from sqbench_pipeline.files.validation import validated
+from sqbench_pipeline.importing.inspect_sample import Sample
+from sqbench_pipeline.importing.log import (
     MAX_PLANNED_TASKS,
     Case,
     Entrant,
@@ -17,9 +18,8 @@ from sqbench_pipeline.exchange.imports.log import (
     Theirs,
     at,
 )
-from sqbench_pipeline.exchange.imports.parsing import Placed
-from sqbench_pipeline.exchange.imports.secrets import secrets_in
-from sqbench_pipeline.files.validation import validated
+from sqbench_pipeline.importing.parsing import Placed
+from sqbench_pipeline.importing.secrets import secrets_in
 
 # The settings that shape a reply. The rest of a configuration may hold a key, and is not read.
 _PARAMS = ("temperature", "top_p", "top_k", "max_tokens", "reasoning_effort", "reasoning_tokens")

@@ -8,7 +8,9 @@ from typing import Any
 from pydantic import Field, JsonValue
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.log import (
+from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
+from sqbench_pipeline.files.json_text import parse_json
+from sqbench_pipeline.importing.log import (
     MAX_PLANNED_TASKS,
     Amount,
     Case,
@@ -19,8 +21,6 @@ from sqbench_pipeline.exchange.imports.log import (
     dollars,
     scored_trace,
 )
-from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
-from sqbench_pipeline.files.json_text import parse_json
 from sqbench_pipeline.providers.metering import Metered, RequestOutcome, Usage
 from sqbench_pipeline.providers.protocols.wire import counted
 from sqbench_pipeline.runs.elsewhere import Work

@@ -5,16 +5,15 @@ from decimal import Decimal
 
 from sqbench_pipeline.criteria.recorded import Recorded
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.log import Case, Log
 from sqbench_pipeline.files.validation import did_you_mean
+from sqbench_pipeline.importing.log import Case, Log
 from sqbench_pipeline.store.batches import Batch, all_batches, find_batch, tasks_of
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.task import Task, TaskTurn
-from sqbench_pipeline.tasks.task_set import TaskSet
+from sqbench_pipeline.tasks.task_set import IMPORTED, TaskSet
 from sqbench_pipeline.wording import some
 
 # No path, so an imported batch is always graded from the tasks that are stored with it.
-SOURCE = "<imported>"
 _UNSTATED = Case("(The imported file does not say what this task asks.)")
 
 Cases = dict[str, Case | None]
@@ -32,7 +31,7 @@ def task_set_for(store: Store, log: Log, name: str, scale: Scale) -> TaskSet:
     """Raises if the batch `name` holds other tasks."""
     cases, held = log.cases, None
     if batch := find_batch(store, name):
-        if batch.source != SOURCE:
+        if batch.source != IMPORTED:
             cause = f"batch {name!r} is a round of {batch.source}; choose another with --batch"
             raise InputError(cause)
         stored = _cases_of(store, batch)
@@ -53,7 +52,7 @@ def task_set_for(store: Store, log: Log, name: str, scale: Scale) -> TaskSet:
         return Task(id=task_id, turns=(TaskTurn(prompt=case.prompt, criteria=(criterion,)),))
 
     tasks = tuple(task(task_id, case or _UNSTATED) for task_id, case in cases.items())
-    return TaskSet(batch.task_set if batch else log.task_set, SOURCE, tasks)
+    return TaskSet(batch.task_set if batch else log.task_set, IMPORTED, tasks)
 
 
 def criterion_of(task_set: TaskSet) -> Recorded:
@@ -113,7 +112,7 @@ def _joined(store: Store, batch: Batch, stored: Cases, cases: Cases) -> Cases:
 def _earlier_round(store: Store, log: Log) -> Batch | None:
     """The latest batch of this dataset, so that a gap in either log changes no hash."""
     for batch in all_batches(store):
-        if (batch.source, batch.task_set) == (SOURCE, log.task_set):
+        if (batch.source, batch.task_set) == (IMPORTED, log.task_set):
             stored = _cases_of(store, batch)
             agrees = any(case and case == stored.get(name) for name, case in log.cases.items())
             if agrees and not _differences(stored, log.cases):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from sqbench_pipeline.criteria.recorded import Recorded
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.log import MAX_PLANNED_TASKS, MAX_ROUNDS, Case, Log
-from sqbench_pipeline.exchange.imports.reading import read_log
-from sqbench_pipeline.exchange.imports.secrets import LogKeys
-from sqbench_pipeline.exchange.imports.task_sets import Scale, criterion_of, task_set_for
+from sqbench_pipeline.importing.log import MAX_PLANNED_TASKS, MAX_ROUNDS, Case, Log
+from sqbench_pipeline.importing.reading import read_log
+from sqbench_pipeline.importing.secrets import LogKeys
+from sqbench_pipeline.importing.task_sets import Scale, criterion_of, task_set_for
 from sqbench_pipeline.names import MAX_LENGTH, checked, default_batch
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import proposed_batch, proposed_evaluation

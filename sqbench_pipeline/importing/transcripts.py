@@ -9,7 +9,10 @@ from typing import Any
 from pydantic import AliasChoices, Field, JsonValue
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.log import (
+from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
+from sqbench_pipeline.files.validation import validated
+from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.importing.log import (
     Amount,
     Case,
     Entrant,
@@ -20,11 +23,8 @@ from sqbench_pipeline.exchange.imports.log import (
     at,
     scored_trace,
 )
-from sqbench_pipeline.exchange.imports.parsing import Placed
-from sqbench_pipeline.exchange.imports.secrets import secrets_in
-from sqbench_pipeline.exchange.openai_messages import as_one_turn, text_of
-from sqbench_pipeline.files.validation import validated
-from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.importing.parsing import Placed
+from sqbench_pipeline.importing.secrets import secrets_in
 from sqbench_pipeline.providers.metering import Metered, Usage
 from sqbench_pipeline.providers.protocols.openai_chat import usage as chat_usage
 from sqbench_pipeline.runs.elsewhere import Work

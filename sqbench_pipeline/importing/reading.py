@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.imports.inspect_log import read_inspect
-from sqbench_pipeline.exchange.imports.log import Log
-from sqbench_pipeline.exchange.imports.parsing import Placed, parts_in, values_in
-from sqbench_pipeline.exchange.imports.promptfoo import read_promptfoo
-from sqbench_pipeline.exchange.imports.transcripts import is_transcript, read_transcripts
 from sqbench_pipeline.files.text import NOT_TEXT, decode, read_bytes
+from sqbench_pipeline.importing.inspect_log import read_inspect
+from sqbench_pipeline.importing.log import Log
+from sqbench_pipeline.importing.parsing import Placed, parts_in, values_in
+from sqbench_pipeline.importing.promptfoo import read_promptfoo
+from sqbench_pipeline.importing.transcripts import is_transcript, read_transcripts
 
 _UNKNOWN = (
     "is not an Inspect log, promptfoo's results, or transcripts with a `messages` list "
