@@ -231,10 +231,10 @@ def covered(lines: list[Fields], catalog: list[Fields], own: int) -> Decimal | N
 def ratio(terms: Fields, person: Fields, stay: Fields) -> int:
     away = stay["异地"] == "是"
     raised = stay["入院" if away else "出院"] >= terms["since"]
-    rate: int = [90, 85, terms["new" if raised else "rate"]][LEVELS.index(stay["医院等级"])]
+    rate = [90, 85, terms["new" if raised else "rate"]][LEVELS.index(stay["医院等级"])]
     retired = stay["入院"][:7] > (person["批准退休日期"] or "9999")[:7]
     unfiled = away and stay["入院方式"] != "急诊" and (stay["备案日期"] or "9999") > stay["入院"]
-    return rate + 5 * retired - 15 * unfiled
+    return int(rate + 5 * retired - 15 * unfiled)
 
 
 def settle(

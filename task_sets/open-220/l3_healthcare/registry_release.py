@@ -93,9 +93,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
     numbers, cards = fiction.ids(rng, "DJ", 2 * count), fiction.ids(rng, "ZJ", count, 8)
     for n in range(count):
         found = rng.date("2024-03-01", "2025-11-30")
-        # The first few are too few to release, and all of the oldest women share a type.
-        young = n < (16 if "minors" in variant else 3)
-        age = rng.integer(8, 17) if young else rng.choice([30, 44, 45, top - 1, top, 80])
+        # Three boys are too few to release, six girls are enough only once their counties are
+        # pooled, and the oldest women share a type. The other minors may have come of age.
+        young = n < (16 if "minors" in variant else 9)
+        ages = [15, 17] if young else [30, 44, 45, top - 1, top, 80]
+        age = rng.integer(8, 13) if n < 9 else rng.choice(ages)
+        towns = [["白沙镇", "云岭乡"][n % 2]] if n < 9 else ["青禾镇"] if young else list(TOWNS)
         born = found.replace(year=found.year - age - 1, day=min(found.day, 28)) + timedelta(
             rng.choice([4, 40, 200])
         )
@@ -108,7 +111,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "性别": sex,
             "出生": str(born),
             "确诊": str(found),
-            "乡镇": rng.choice(list(TOWNS)),
+            "乡镇": rng.choice(towns),
         }
         record["分型"] = (
             "乙型" if (sex, age >= top) == ("女", True) else rng.choice(["甲型", "乙型", "丙型"])
@@ -126,8 +129,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
                     "乡镇": rng.choice(list(TOWNS)),
                 }
             )
-        signer = "监护人" if young and n % 5 else "本人"
-        history = rng.choice([*CONSENTS, *["given"] * 7]) if n else "given"
+        signer = "监护人" if n < 9 or (young and n % 3) else "本人"
+        history = rng.choice([*CONSENTS, *["given"] * 7]) if n >= 9 else "given"
         consents += [
             {
                 "登记号": records[-1]["登记号"],
@@ -201,7 +204,8 @@ def prepare(
             record
         )
     groups: dict[tuple[str, str, str], list[Fields]] = defaultdict(list)
-    reasons, released = {}, []
+    reasons: dict[str, str] = {}
+    released = []
     for own in people.values():
         first = own[0]
         reasons |= {record["登记号"]: "重复" for record in own[1:]}
