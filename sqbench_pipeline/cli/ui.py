@@ -39,6 +39,7 @@ def command(
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     noted.write_text(url, "utf-8")
 
+    from sqbench_pipeline.definitions import sqbench_definitions
     from sqbench_pipeline.launcher.ui import serve
 
     def ready() -> None:
@@ -46,6 +47,7 @@ def command(
         say("Dagster is ready. Schedules fire only while this runs. Ctrl-C stops it.")
 
     try:
+        sqbench_definitions(project.root)  # a mistake is reported here, not on a page
         serve(project, store, listener, ready)
     finally:
         noted.unlink(missing_ok=True)

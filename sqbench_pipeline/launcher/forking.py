@@ -25,11 +25,12 @@ from dagster._utils.interrupts import capture_interrupts
 
 from sqbench_pipeline.assets.origins import PART_OF
 
+DEFINITIONS = "sqbench_pipeline.definitions"
 GRACE_S = 10
 _OURS = {"sqbench/launcher": "fork"}
 _UNFINISHED = [dg.DagsterRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
 _FORKS = multiprocessing.get_context("forkserver")
-_PRELOADED = [__name__, "sqbench_pipeline.definitions", "httpx_aiohttp"]
+_PRELOADED = [__name__, DEFINITIONS, "httpx_aiohttp"]
 
 
 class ForkingLauncher(RunLauncher, ConfigurableClass):

@@ -23,8 +23,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sqbench_pipeline.assets.partitions import EVALUATIONS
-from sqbench_pipeline.definitions import sqbench_definitions
-from sqbench_pipeline.launcher.forking import ForkingLauncher
+from sqbench_pipeline.launcher.forking import DEFINITIONS, ForkingLauncher
 from sqbench_pipeline.launcher.instance import open_instance
 from sqbench_pipeline.operations.missing import possible_evaluations
 from sqbench_pipeline.project import FILE_NAME, Project
@@ -43,7 +42,6 @@ def serve(
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
     logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
     logging.getLogger().handlers[0].setLevel(logging.WARNING)
-    sqbench_definitions(project.root)  # a mistake is reported here, not on a page
     instance = open_instance(store, default_launcher=ForkingLauncher)
     forks = instance.run_launcher if isinstance(instance.run_launcher, ForkingLauncher) else None
     with store.lock("dagster"):
@@ -78,7 +76,7 @@ def _revision(project: Project) -> tuple[float, float]:
 
 def _code() -> InProcessWorkspaceLoadTarget:
     module = LoadableTargetOrigin(
-        sys.executable, module_name=sqbench_definitions.__module__, attribute="defs"
+        executable_path=sys.executable, module_name=DEFINITIONS, attribute="defs"
     )
     return InProcessWorkspaceLoadTarget(InProcessCodeLocationOrigin(module, location_name=LOCATION))
 
