@@ -1,7 +1,7 @@
 """The schedules and sensors. Each one that spends money is off until someone switches it on."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import dagster as dg
@@ -23,7 +23,7 @@ from sqbench_pipeline.store.store import Store
 
 EVALUATION_TAG = "sqbench/evaluation"
 
-Tick = list[dg.RunRequest] | dg.SkipReason
+Tick = Iterator[dg.RunRequest | dg.SkipReason]
 
 
 def schedules(root: Path, name: str, declared: Schedule) -> list[dg.ScheduleDefinition]:
@@ -110,4 +110,4 @@ def _requests(instance: dg.DagsterInstance, evaluations: Iterable[str]) -> Tick:
             config = dict(zip(("model", "batch"), model_and_batch(evaluation), strict=True))
             run_config = {"ops": {EVALUATE_OP: {"config": config}}}
             requests.append(dg.RunRequest(f"{evaluation} {len(earlier) + 1}", run_config, tags))
-    return requests or dg.SkipReason(" ".join(held) or "Nothing is missing.")
+    yield from requests or [dg.SkipReason(" ".join(held) or "Nothing is missing.")]

@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
 
-from sqbench_pipeline.assets.origins import NO_DATA, with_data
+from sqbench_pipeline.assets.origins import NO_DATA, Context, with_data
 from sqbench_pipeline.assets.partitions import by_model, keys_of
 from sqbench_pipeline.exchange.gate_report import stored_report
 from sqbench_pipeline.gate.check import Check
@@ -32,8 +32,13 @@ def check_spec(asset: str, name: str, claim: str) -> dg.AssetCheckSpec:
     return dg.AssetCheckSpec(name, asset=asset, description=claim, partitions_def=by_model)
 
 
-def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterator[CheckEvent]:
-    """Over a range a result has no partition, so each partition's is also reported alone."""
+def check_events(
+    context: Context, asset: str, name: str, outcomes: Mapping[str, Check]
+) -> Iterator[CheckEvent]:
+    """Over a range a result has no partition, so each partition's is also reported alone.
+
+    A backfill gives a range even to a run of one key.
+    """
     key = dg.AssetKey(asset)
     failed = {evaluation: check for evaluation, check in outcomes.items() if not check.passed}
     if len(outcomes) == 1:
@@ -42,8 +47,6 @@ def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterat
     else:
         metadata = {"tasks": {e: _offenders(check)["tasks"] for e, check in failed.items()}}
         description = "; ".join(f"{e}: {check.detail}" for e, check in failed.items())
-        for evaluation, check in outcomes.items():
-            yield check_of_one(asset, evaluation, check)
     yield dg.AssetCheckResult(
         passed=not failed,
         asset_key=key,
@@ -51,6 +54,8 @@ def check_events(asset: str, name: str, outcomes: Mapping[str, Check]) -> Iterat
         metadata=metadata,
         description=escaped(description),
     )
+    if not context.has_partition_key:
+        yield from (check_of_one(asset, *outcome) for outcome in outcomes.items())
 
 
 def check_of_one(asset: str, evaluation: str, check: Check) -> AssetCheckEvaluation:
@@ -80,11 +85,11 @@ def _offenders(check: Check) -> dict[str, Any]:
 def integrity(
     context: dg.AssetCheckExecutionContext, sqbench_store: dg.ResourceParam[Store]
 ) -> Iterator[CheckEvent]:
-    names = keys_of(context.op_execution_context)
-    known = with_data(context.op_execution_context, sqbench_store, names)
+    names = keys_of(step := context.op_execution_context)
+    known = with_data(step, sqbench_store, names)
     checks = {name: integrity_checks(stored_report(sqbench_store, name)) for name in known}
     for claim in _CLAIMS:
         outcomes = {
             name: checks[name][claim] if name in checks else no_data(claim) for name in names
         }
-        yield from check_events("leaderboard", claim, outcomes)
+        yield from check_events(step, "leaderboard", claim, outcomes)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from sqbench_pipeline.assets.metadata import describe_segments
 from sqbench_pipeline.assets.origins import from_cli, prepared, raise_alert
-from sqbench_pipeline.assets.partitions import by_segment, selected
+from sqbench_pipeline.assets.partitions import EVALUATIONS, by_segment, selected
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.operations.starting import run_unchecked, task_set_for
@@ -21,6 +21,8 @@ from sqbench_pipeline.store.batches import all_batches
 from sqbench_pipeline.store.evaluations import find_evaluation
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.wording import some
+
+_BACKFILL = "dagster/backfill"
 
 
 class ManifestConfig(dg.Config):
@@ -77,7 +79,7 @@ def trials(
     """One row is one task attempted once by one model. Only the missing ones are run."""
     store, project, partitions = sqbench_store, sqbench_models, selected(context, "segment")
     # A backfill makes its ranges of the keys that were picked. A typed range has no such record.
-    if len(partitions) > 1 and not (config.evaluations or "dagster/backfill" in context.run.tags):
+    if len(partitions) > 1 and not (config.evaluations or _BACKFILL in context.run.tags):
         raise dg.Failure(
             f"This range covers {some(partitions)}, and each would be paid for. Name the ones "
             "that you mean in the `evaluations` setting of `trials`, or launch a backfill."
@@ -90,6 +92,7 @@ def trials(
     if prepared(context):
         stopped = run_trials(store, project, wanted, config, sqbench_progress)
     else:
+        wanted = wanted if config.evaluations else _picked(context, store, wanted)
         stopped = run_unchecked(store, project, wanted, config, sqbench_progress)
     if not from_cli(context):
         _report(context, project, wanted, stopped)
@@ -99,6 +102,28 @@ def trials(
 def _is_live(store: Store, name: str) -> bool:
     known = find_evaluation(store, name)
     return known is None or known.origin == "live"
+
+
+def _picked(
+    context: dg.AssetExecutionContext, store: Store, wanted: dict[str, list[str]]
+) -> dict[str, list[str]]:
+    """With `task_manifest` in a backfill, the UI offers no choice of partitions and takes all.
+
+    That must not pay for a new model in every batch that there has ever been.
+    """
+    backfill = context.instance.get_backfill(context.run.tags.get(_BACKFILL, ""))
+    if backfill is None or task_manifest.key not in (backfill.asset_selection or ()):
+        return wanted
+    keys = context.instance.get_dynamic_partitions(EVALUATIONS)
+    if len({key.partition("@")[2] for key in keys}) == 1:
+        return wanted
+    begun = {name: segments for name, segments in wanted.items() if find_evaluation(store, name)}
+    if wanted and not begun:
+        raise dg.Failure(
+            "A backfill of every partition of several batches starts no new evaluation. To pick "
+            f"{some(wanted)}, open `trials`, then Lineage, Downstream and Materialize all."
+        )
+    return begun
 
 
 def _report(

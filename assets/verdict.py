@@ -63,11 +63,11 @@ def gate_verdict(
         for name, metadata in described.items():
             context.add_asset_metadata(metadata, partition_key=name)
         yield dg.MaterializeResult()
-        yield from check_events("gate_verdict", _CHECK, outcomes)
+        yield from check_events(context, "gate_verdict", _CHECK, outcomes)
         return
     for name, metadata in described.items():
         yield dg.AssetObservation(context.asset_key, partition=name, metadata=metadata)
-    yield from check_events("gate_verdict", _CHECK, outcomes)
+    yield from check_events(context, "gate_verdict", _CHECK, outcomes)
     raise dg.Failure("\n".join(["The gate failed.", *refused]), allow_retries=False)
 
 
