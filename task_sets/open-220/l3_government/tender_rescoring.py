@@ -65,7 +65,8 @@ bid,rejected_under,price_score,quality_score,total,rank in that order. rejected_
 clause (like T-1), or blank for a bid that stands. For a rejected bid, leave the last four \
 blank.
 2. result.json: \
-{{"winner": its bid ID, "contract_price": its corrected total as a string with two decimals and no separators, \
+{{"winner": its bid ID, "contract_price": its corrected total as a string with two decimals \
+and no separators, \
 "announced_winner_stands": true or false}}."""
 MEMO = (
     "\n3. memo.md: your finding for the procurement board, with the reasons and a recommendation."
