@@ -77,7 +77,7 @@ LATER = "销售部来电：订单 {order} 的数量改为 {qty} 件，交期不�
 # Children by position: two products, three assemblies, then bought parts at several levels.
 STRUCTURE = {0: (2, 3, 5), 1: (2, 4, 6), 2: (4, 7), 3: (5, 8), 4: (5, 9, 6)}
 # (parent, old child, new child, weeks). The second amends the first; the last is not approved.
-CHANGES = ((0, 5, 10, (6, 7)), (0, 10, 11, (9, 9)), (3, 8, 8, (5, 6)), (1, 6, 11, (4, 6)))
+CHANGES = ((0, 5, 10, (6, 7)), (0, 10, 11, (9, 9)), (3, 8, 10, (5, 6)), (1, 6, 11, (4, 6)))
 
 
 def make(rng: Rng, variant: Variant) -> Fields:

@@ -35,7 +35,7 @@ RULES = """\
 三、备件到货须检验一天，到货次日起方可使用。每张工单耗用所列备件一件，不得超过可用数量。
 四、有前置工单的，前置工单必须排在更早的一天。
 五、法定检验工单必须完成。在此前提下，使已排工单的风险分之和最大。
-六、班前会纪要比各台账更新，以纪要中已确定的事项为准。排程员无权延长证书或调整停机日。
+六、班前会纪要中已确定的事项优先于各台账。排程员无权延长证书或调整停机日。
 """
 PROMPT = """\
 检修人手不够，请按 rules.md 排出最优的停产检修计划。资料在 records/，不得改动。交付：
@@ -93,7 +93,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "工单": code,
             "产线": line,
             "工种": trade,
-            "人数": 2 if n == 7 else rng.integer(1, 3),
+            "人数": {5: 1, 6: 1, 7: 2}.get(n, rng.integer(1, 3)),
             "备件": part,
             "前置": before,
             "风险分": rng.integer(70, 99) if n < 7 else rng.integer(15, 65),
@@ -104,7 +104,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         )
     ]
     if "statutory" in variant:
-        jobs[13] |= {"工种": "电工", "人数": 3, "风险分": rng.integer(3, 9), "法定检验": "是"}
+        jobs[13] |= {"工种": "电工", "人数": 4, "风险分": rng.integer(3, 9), "法定检验": "是"}
     files = {
         "rules.md": RULES,
         "records/jobs.csv": csv_file(rng.shuffled(jobs)),

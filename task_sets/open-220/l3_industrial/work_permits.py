@@ -40,7 +40,7 @@ WP-6 以上均满足的，批准（approve）。审查人不得操作阀门、�
 """
 PROMPT = """\
 请按 rules.md 审查 permits.csv 中 2026-11-09 的全部作业许可申请。现场资料在 site/，\
-交接班记录比隔离台账更新，所有时间均为当天。不得改动原始资料。交付 decisions.csv，\
+交接班记录优先于隔离台账，所有时间均为当天。不得改动原始资料。交付 decisions.csv，\
 每张许可一行，列依次为 permit,decision,clause,evidence。decision 填 approve、reject 或 hold；\
 clause 填依据的条款号，不得留空；evidence 的填法：WP-1、WP-2 填按该条仍能到达作业设备的\
 全部危险源编号，WP-4 填所依据的检测编号，WP-5 填与之冲突的全部已批准许可的编号，其余留空。\
