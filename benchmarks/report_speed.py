@@ -21,21 +21,24 @@ from fakes.browser import launch, open_tab
 from fakes.rounds import Round, office_round, passing, said, short_tasks
 
 AFTER_A_RUN = """
-import gc, json, resource, time
+import gc, json, re, time
 from pathlib import Path
 gc.set_threshold(200_000, 20, 100)
 import sqbench_pipeline.cli.evaluating
 from sqbench_pipeline.statistics.stored import board_with_statistics
 from sqbench_pipeline.store.store import Store
 
+def peak_mb():  # getrusage would give the parent's peak
+    return int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
 store = Store.at(Path.cwd())
 with store.snapshot():
     board, _ = board_with_statistics(store, None)
-    peak, began = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.perf_counter()
+    peak, began = peak_mb(), time.perf_counter()
     cpu = time.process_time()
     from sqbench_pipeline.report.building import refresh_report
     refresh_report(store, board[0].batch, [row.evaluation for row in board])
-grown = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak) / 1024
+grown = peak_mb() - peak
 print(json.dumps([time.perf_counter() - began, time.process_time() - cpu, grown]))
 """
 

@@ -28,7 +28,7 @@ def model_page(view: View, each: Standing) -> Html:
         h("h1", each.model, view.flags(each)),
         _figures(view, each),
         note_list(view, [each]),
-        view.section("outcomes", _outcomes(view, each)),
+        view.section("outcomes", _outcomes(view, each), _means(view, each)),
         view.section("breakdown", _breakdown(view, each), lead=""),
         _risks(view, each),
         _against_the_others(view, each),
@@ -63,6 +63,14 @@ def _outcomes(view: View, each: Standing) -> Html:
     )
 
 
+def _means(view: View, each: Standing) -> Html:
+    means = {"completion": each.mean_completion, "final_score": each.mean_performance}
+    return terms(
+        (view.words(key), view.unknown() if mean is None else percent(mean))
+        for key, mean in means.items()
+    )
+
+
 def _breakdown(view: View, each: Standing) -> Html:
     w, facts = view.words, view.facts
     lines = [row(w(f"layer.{n}"), *layer_cells(view, each, n)) for n in layers_of(view)]
@@ -92,16 +100,8 @@ def _risks(view: View, each: Standing) -> Html:
         for name in DIMENSIONS
     ]
     header = [w("dimension"), h("th.left", w("example"), scope="col"), w("deduction"), w("found")]
-    means = {"completion": each.mean_completion, "final_score": each.mean_performance}
-    figures = terms(
-        [
-            *((w(key), view.unknown() if v is None else percent(v)) for key, v in means.items()),
-            (
-                w("hallucination"),
-                view.risk_rate(each.hallucination_rate, each.hallucination_assessed),
-            ),
-        ]
-    )
+    rate = view.risk_rate(each.hallucination_rate, each.hallucination_assessed)
+    figures = terms([(w("hallucination"), rate)])
     listed = table(w("heat.title"), header, lines, ".heat")
     return view.section("risks", figures, h("p.note", w("heat.lead")), listed, lead="")
 

@@ -11,6 +11,16 @@ from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
 
 State = Literal["passed", "failed", "stale", "ungated", "none"]
+_QUALITY_CHECKS = (
+    "must_pass",
+    "case_regressions",
+    "weighted_pass_at_1",
+    "pass_at_1",
+    "industry",
+    "reliability",
+    "hallucination_rate",
+    "risk_rate",
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class Verdict:
     passed: bool
     checks: list[Row]
     current: bool
+    asks_for_quality: bool
 
 
 def state_of(verdict: Verdict | None) -> State:
@@ -47,9 +58,17 @@ def latest_verdicts(
     verdicts = {}
     for name, row in {row.pop("evaluation"): row for row in rows}.items():
         judged = row.pop("report_sha256")
+        row["asks_for_quality"] = any(map(_asks_for_quality, row["checks"]))
         if public:
             row["baseline"] = None
             row["checks"] = [check | {"detail": None} for check in row["checks"]]
         current = name in just_gated or judged == stored_report(store, name).sha256
         verdicts[name] = Verdict(**row, current=current)
     return verdicts
+
+
+def _asks_for_quality(check: Row) -> bool:
+    """A policy may check only the evidence, and then a model that fails every task passes."""
+    if check["code"] == "success_rate":
+        return not check["detail"].endswith(("rate is 0.0", "rate is 0"))
+    return check["code"].partition(":")[0] in _QUALITY_CHECKS

@@ -8,6 +8,7 @@ from string import Formatter
 
 import pytest
 
+from fakes.judged import saying, says_words, scored, tasks
 from fakes.rounds import Round, office_round, passing, said, short_tasks
 from sqbench_pipeline import report
 from sqbench_pipeline.leaderboard.ranking import standings
@@ -15,6 +16,7 @@ from sqbench_pipeline.leaderboard.table import notes
 from sqbench_pipeline.report.building import write_report
 from sqbench_pipeline.report.language import Words, language_of
 from sqbench_pipeline.store.journal import now
+from sqbench_pipeline.store.store import Store
 
 
 def built(played, **options):
@@ -77,8 +79,23 @@ def test_a_verdict_goes_out_of_date_when_what_it_judged_changes(tmp_path):
 
     played.gate("a", 0.5)
     assert "Passed It met every check" in text_of(built(played))
+    assert "no bar for quality" not in text_of(built(played))
+    played.gate("a", 0)
+    assert "sets no bar for quality" in text_of(built(played))
     played.gate("a", no_gate=True)
     assert "Not gated" in text_of(built(played))
+
+
+def test_a_judge_is_named_with_its_spend_and_never_its_address(project, endpoint):
+    project.configure({"referee": endpoint(says_words)}, judge="referee")
+    project.write("set.jsonl", tasks(saying("red"), count=2))
+    scored(project, "red", name="referee")
+    page = write_report(Store.at(project.root), "b", project.root / "site").read_text("utf-8")
+    assert "referee also a judge" in text_of(page, "board")
+    assert "judged by referee" in text_of(page, "board")
+    assert re.search(r"Judge's cost .* 0\.000\d+ CNY \d+$", text_of(page, "spend"))
+    assert "+judge-" in text_of(page, "conditions")
+    assert "127.0.0.1" not in page
 
 
 @pytest.fixture(scope="module")

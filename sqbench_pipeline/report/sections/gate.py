@@ -19,9 +19,9 @@ def explanation(view: View, standing: Standing) -> str:
         then=w("gate.passed.counted" if verdict.passed else "gate.failed.counted"),
     )
     strict = verdict.policy == default_policy(["any"]).name
-    return w.sentences(
-        why, w("gate.strict") if strict else None, w("gate.current") if verdict.current else None
-    )
+    lenient = state_of(verdict) == "passed" and not verdict.asks_for_quality
+    remarks = {"gate.strict": strict, "gate.lenient": lenient, "gate.current": verdict.current}
+    return w.sentences(why, *(w(key) for key, applies in remarks.items() if applies))
 
 
 def gate(view: View) -> Html:
@@ -29,6 +29,8 @@ def gate(view: View) -> Html:
     for standing in view.facts.rows:
         if verdict := view.facts.verdicts.get(standing.evaluation):
             failed = h("td.text", _failed_checks(view, verdict) or "—")
+            if verdict.passed and not verdict.asks_for_quality:
+                failed = h("td.text.dim", w("gate.no_bar"))
             cells = [h("td.left", verdict.policy), h("td.left", moment(verdict.decided_at)), failed]
         else:
             cells = [h("td.text.dim", w("gate.none.why"), colspan=3)]

@@ -1,6 +1,5 @@
 // The task × model grid. Its filters live in the address, so that any figure can link to them.
 
-const PAGE_ROWS = 100;
 const MOST_CATEGORIES = 500;
 
 function gridPage(grid, place) {
@@ -64,9 +63,9 @@ function gridResults(grid, place, show) {
   const tasks = grid.tasks.filter((task) => matches(task, models, place));
   const status = (text) => el("span", { role: "status", tabindex: -1 }, text);
   if (!tasks.length) return [el("p", status(say("grid.empty")))];
-  const pages = Math.ceil(tasks.length / PAGE_ROWS);
+  const rows = models.length > 12 ? 50 : 100, pages = Math.ceil(tasks.length / rows);
   const page = Math.min(Math.max(parseInt(place.page) || 1, 1), pages);
-  const first = (page - 1) * PAGE_ROWS, shown = tasks.slice(first, first + PAGE_ROWS);
+  const first = (page - 1) * rows, shown = tasks.slice(first, first + rows);
   const turn = (key, to) => pages > 1 && el("button",
     { disabled: to < 1 || to > pages, click: () => show({ page: to }) }, say(key));
   const count = say("grid.count", { first: first + 1, last: first + shown.length, count: tasks.length });
