@@ -5,10 +5,10 @@ from typing import Any
 from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, json_file
 
 VARIANTS = (
-    Variant("zh", "aliasing", "floor_division"),
-    Variant("zh", "default_argument", "loop_else", "aliasing"),
-    Variant("zh", "late_binding", "finally", "floor_division"),
-    Variant("en", "generator", "default_argument", "late_binding"),
+    Variant("zh", "aliasing", "floor_division", "targets", "unwinding"),
+    Variant("zh", "default_argument", "loop_else", "class_state", "shared_iterator"),
+    Variant("zh", "late_binding", "finally", "unwinding", "shared_iterator"),
+    Variant("en", "generator", "targets", "class_state", "late_binding"),
 )
 
 # Each block reads what the others left in `a`, `b` and `total`, so one slip spoils the result.
@@ -58,6 +58,53 @@ a.append({n})
 first = next(g, {k})
 total += {k}
 b[{j}] = first + sum(g) + sum(g)""",
+    "targets": """\
+p = total % 4
+p, a[p], b[p] = a[p] % 4, b[p] + {k}, a[p] - {m}
+p = b[p] = (p + {k}) % 4
+a[::2], a[{i}] = a[::2][::-1], a[{j}] + p
+total += a[p] - b[{j}]""",
+    "unwinding": """\
+def worker():
+    for x in b[:3]:
+        try:
+            a[{i}] += (yield x) or {k}
+        except KeyError:
+            a[{j}] -= yield -x
+            continue
+        finally:
+            b.append(b.pop(0) + a[{j}] % {m})
+w = worker()
+total += next(w) + w.throw(KeyError()) + w.send(total % {m}) + w.send(a[{j}] % 2)
+w.close()""",
+    "class_state": """\
+class Base:
+    log, n = b, {k}
+    def add(self, x):
+        self.n += x % {m}
+        self.log += [self.n]
+        return self.log.pop(0)
+class Left(Base):
+    def add(self, x):
+        return super().add(x + self.n) - self.n
+class Right(Base):
+    log = a
+    def add(self, x):
+        Base.n += 1
+        return super().add(-x)
+class Both(Left, Right):
+    pass
+u, v = Both(), Left()
+total += u.add(total) + v.add(a[{i}]) + u.add(b[{j}])""",
+    "shared_iterator": """\
+it = iter(a)
+for x, y in zip(it, b[:2]):
+    a[-1] += x - y
+    total += x % {m}
+b[{i}] += next(it, {n})
+if any(x % {k} == 0 for x in it):
+    a.append(total % {n})
+total += sum(it)""",
 }
 
 PROMPT_ZH = """\
