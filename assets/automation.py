@@ -110,4 +110,6 @@ def _requests(instance: dg.DagsterInstance, evaluations: Iterable[str]) -> Tick:
             config = dict(zip(("model", "batch"), model_and_batch(evaluation), strict=True))
             run_config = {"ops": {EVALUATE_OP: {"config": config}}}
             requests.append(dg.RunRequest(f"{evaluation} {len(earlier) + 1}", run_config, tags))
-    yield from requests or [dg.SkipReason(" ".join(held) or "Nothing is missing.")]
+    yield from requests
+    if not requests:
+        yield dg.SkipReason(" ".join(held) or "Nothing is missing.")

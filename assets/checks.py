@@ -1,10 +1,13 @@
 """The asset checks on each evaluation. Their rules are the gate's own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData as Target,
+)
 
 from sqbench_pipeline.assets.origins import NO_DATA, Context, with_data
 from sqbench_pipeline.assets.partitions import by_model, keys_of
@@ -33,40 +36,59 @@ def check_spec(asset: str, name: str, claim: str) -> dg.AssetCheckSpec:
 
 
 def check_events(
-    context: Context, asset: str, name: str, outcomes: Mapping[str, Check]
+    context: Context, asset: str, outcomes: Mapping[str, Mapping[str, Check]]
 ) -> Iterator[CheckEvent]:
-    """Over a range a result has no partition, so each partition's is also reported alone.
+    """`outcomes` holds each evaluation's checks by name.
 
-    A backfill gives a range even to a run of one key.
+    Over a range a result has no partition, so each partition's is also reported alone. A backfill
+    gives a range even to a run of one key.
     """
-    key = dg.AssetKey(asset)
-    failed = {evaluation: check for evaluation, check in outcomes.items() if not check.passed}
-    if len(outcomes) == 1:
-        (only,) = outcomes.values()
-        metadata, description = _offenders(only), only.detail
-    else:
-        metadata = {"tasks": {e: _offenders(check)["tasks"] for e, check in failed.items()}}
-        description = "; ".join(f"{e}: {check.detail}" for e, check in failed.items())
-    yield dg.AssetCheckResult(
-        passed=not failed,
-        asset_key=key,
-        check_name=name,
-        metadata=metadata,
-        description=escaped(description),
-    )
+    for name in next(iter(outcomes.values())):
+        failed = {e: checks[name] for e, checks in outcomes.items() if not checks[name].passed}
+        if len(outcomes) == 1:
+            (only,) = (checks[name] for checks in outcomes.values())
+            metadata, description = _offenders(only), only.detail
+        else:
+            metadata = {"tasks": {e: _offenders(check)["tasks"] for e, check in failed.items()}}
+            description = "; ".join(f"{e}: {check.detail}" for e, check in failed.items())
+        yield dg.AssetCheckResult(
+            passed=not failed,
+            asset_key=asset,
+            check_name=name,
+            metadata=metadata,
+            description=escaped(description),  # the UI reads a description as Markdown
+        )
     if not context.has_partition_key:
-        yield from (check_of_one(asset, *outcome) for outcome in outcomes.items())
+        yield from by_partition(context, asset, {e: c.values() for e, c in outcomes.items()})
 
 
-def check_of_one(asset: str, evaluation: str, check: Check) -> AssetCheckEvaluation:
-    return AssetCheckEvaluation(
-        dg.AssetKey(asset),
-        check.code,
-        check.passed,
-        _offenders(check),
-        description=escaped(check.detail),  # the UI reads a description as Markdown
-        partition=evaluation,
-    )
+def by_partition(
+    context: Context, asset: str, outcomes: Mapping[str, Iterable[Check]]
+) -> Iterator[AssetCheckEvaluation]:
+    """The UI shows a result only if it points at its partition's latest materialization."""
+    targets = _latest(context, asset, list(outcomes))
+    for evaluation, checks in outcomes.items():
+        # One query finds them all if they were materialized together, as they mostly are.
+        target = targets.get(evaluation) or _latest(context, asset, [evaluation]).get(evaluation)
+        for check in checks:
+            yield AssetCheckEvaluation(
+                dg.AssetKey(asset),
+                check.code,
+                check.passed,
+                _offenders(check),
+                target_materialization_data=target,
+                description=escaped(check.detail),
+                partition=evaluation,
+            )
+
+
+def _latest(context: Context, asset: str, keys: list[str]) -> dict[str | None, Target]:
+    wanted = dg.AssetRecordsFilter(dg.AssetKey(asset), asset_partitions=keys)
+    records = context.instance.fetch_materializations(wanted, limit=len(keys)).records
+    return {
+        r.partition_key: Target(storage_id=r.storage_id, run_id=r.run_id, timestamp=r.timestamp)
+        for r in reversed(records)
+    }
 
 
 def no_data(code: str) -> Check:
@@ -88,8 +110,5 @@ def integrity(
     names = keys_of(step := context.op_execution_context)
     known = with_data(step, sqbench_store, names)
     checks = {name: integrity_checks(stored_report(sqbench_store, name)) for name in known}
-    for claim in _CLAIMS:
-        outcomes = {
-            name: checks[name][claim] if name in checks else no_data(claim) for name in names
-        }
-        yield from check_events(step, "leaderboard", claim, outcomes)
+    absent = {claim: no_data(claim) for claim in _CLAIMS}
+    yield from check_events(step, "leaderboard", {name: checks.get(name, absent) for name in names})

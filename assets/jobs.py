@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 import dagster as dg
 from pydantic import Field
 
-from sqbench_pipeline.assets.checks import CheckEvent, check_of_one
+from sqbench_pipeline.assets.checks import CheckEvent, by_partition
 from sqbench_pipeline.assets.origins import raise_alert
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.gate.output import junit_xml
@@ -13,9 +13,10 @@ from sqbench_pipeline.gate.saving import VERDICTS, save_texts
 from sqbench_pipeline.names import default_batch, evaluation_name, file_stem, model_and_batch
 from sqbench_pipeline.operations.acceptance import scheduled_gate
 from sqbench_pipeline.operations.checking import batch_checks
+from sqbench_pipeline.operations.schedules import opened_by
 from sqbench_pipeline.operations.starting import task_set_for, within_budget
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.runs.conditions import proposed_batch
+from sqbench_pipeline.runs.conditions import pin_batch, proposed_batch
 from sqbench_pipeline.runs.gating import Gating
 from sqbench_pipeline.runs.order import GateOrder, Order
 from sqbench_pipeline.runs.plan import plan_for, selected_tasks
@@ -73,7 +74,8 @@ def _checked(store: Store, project: Project, name: str, config: EvaluationConfig
     """A scheduled baseline that no longer fits is left for the gate, which says what to do."""
     evaluation, order = evaluation_name(config.model, name), within_budget(project, name, config)
     task_set = task_set_for(store, project, name, config.task_set, config.seed)
-    batch = proposed_batch(store, project, name, task_set)
+    # A tick opens its batch even if no model can start, so that it can be filled in later.
+    batch = (pin_batch if opened_by(name) else proposed_batch)(store, project, name, task_set)
     chosen = selected_tasks(task_set.tasks, order, task_set.source)
     policy = scheduled_gate(store, project, evaluation, config).policy
     gate = GateOrder(policy=policy, baseline=config.baseline, no_gate=config.no_gate)
@@ -107,10 +109,13 @@ def _check(
     junit = sqbench_models.root / (config.junit or default)
     save_texts({junit: junit_xml({title: checks for _, title, checks in found})})
     context.log.info(f"Wrote {junit}")
-    failed = []
-    for evaluation, title, checks in found:
-        yield from (check_of_one("leaderboard", evaluation, check) for check in checks)
-        failed += [f"{title} fails {c.code}: {c.detail}" for c in checks if not c.passed]
+    yield from by_partition(context, "leaderboard", {name: checks for name, _, checks in found})
+    failed = [
+        f"{title} fails {c.code}: {c.detail}"
+        for _, title, checks in found
+        for c in checks
+        if not c.passed
+    ]
     if failed:
         raise dg.Failure("\n".join(failed), allow_retries=False)
     yield dg.Output(None)

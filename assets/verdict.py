@@ -59,15 +59,16 @@ def gate_verdict(
         outcomes[name] = Check.of(_CHECK, faults, f"meets {verdict.policy.name}")
         described[name] = _described(verdict, order)
     refused = [f"{name}: {check.detail}" for name, check in outcomes.items() if not check.passed]
+    reports = check_events(context, "gate_verdict", {e: {_CHECK: c} for e, c in outcomes.items()})
     if cli or not refused:
         for name, metadata in described.items():
             context.add_asset_metadata(metadata, partition_key=name)
         yield dg.MaterializeResult()
-        yield from check_events(context, "gate_verdict", _CHECK, outcomes)
+        yield from reports
         return
     for name, metadata in described.items():
         yield dg.AssetObservation(context.asset_key, partition=name, metadata=metadata)
-    yield from check_events(context, "gate_verdict", _CHECK, outcomes)
+    yield from reports
     raise dg.Failure("\n".join(["The gate failed.", *refused]), allow_retries=False)
 
 

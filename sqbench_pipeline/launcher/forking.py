@@ -35,7 +35,7 @@ _PRELOADED = [__name__, DEFINITIONS, "httpx_aiohttp"]
 
 class ForkingLauncher(RunLauncher, ConfigurableClass):
     def __init__(self, inst_data: ConfigurableClassData | None = None) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._inst_data = inst_data
         self._running: dict[str, BaseProcess] = {}
         self._lock = threading.Lock()

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -42,6 +43,7 @@ def serve(
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
     logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
     logging.getLogger().handlers[0].setLevel(logging.WARNING)
+    warnings.filterwarnings("ignore", "Error loading repository location")  # a whole traceback
     instance = open_instance(store, default_launcher=ForkingLauncher)
     forks = instance.run_launcher if isinstance(instance.run_launcher, ForkingLauncher) else None
     with store.lock("dagster"):
@@ -63,7 +65,14 @@ def serve(
             if forks:
                 forks.reap()
             if seen != (seen := _revision(project)):
-                workspace.refresh_workspace()
+                _reload(workspace)
+
+
+def _reload(workspace: WorkspaceProcessContext) -> None:
+    workspace.refresh_workspace()
+    error = workspace.get_current_workspace().code_location_entries[LOCATION].load_error
+    if error:
+        logging.getLogger(LOCATION).error((error.cause or error).message.strip())
 
 
 def _revision(project: Project) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from sqbench_pipeline.operations.schedules import opened_by, schedule_of
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.store.batches import all_batches
 from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.tasks.loading import shipped_sets
 
 FIRST_WAIT_S = 15 * 60
 LONGEST_WAIT_S = 24 * 60 * 60
@@ -15,8 +16,9 @@ LONGEST_WAIT_S = 24 * 60 * 60
 def possible_evaluations(store: Store, project: Project) -> list[str]:
     """The stored ones, then each configured model in each batch that it may join."""
     batches = [batch.batch for batch in reversed(all_batches(store))]
-    if project.settings.task_set:
-        batches.append(default_batch(project.task_set(project.settings.task_set).name))
+    if source := project.settings.task_set:
+        name = source if source in shipped_sets() else project.task_set(source).name
+        batches.append(default_batch(name))
     names = store.column("SELECT evaluation FROM evaluations ORDER BY created_at, model")
     for batch in batches:
         schedule = schedule_of(project, batch)

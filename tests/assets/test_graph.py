@@ -69,6 +69,7 @@ def test_the_instance_shows_what_the_cli_did(project, endpoint, instance):
         if r.event and r.status.name != "PLANNED"
     }
     assert (found["a@set"].passed, found["b@set"].passed) == (True, False)
+    assert found["b@set"].target_materialization_data  # or the UI shows the result as missing
     assert found["b@set"].metadata["tasks"].value == ["t1"]
 
 
