@@ -182,13 +182,13 @@ def messages(variant: Variant, facts: dict[str, str]) -> list[tuple[str, int]]:
 
 
 def table_of(variant: Variant, orders: list[Order]) -> str:
-    header = variant.say(
+    header: list[object] = variant.say(
         ["订单", "购买人", "收件人", "状态", "运费"],
         ["order", "buyer", "recipient", "status", "shipping"],
     )
     stored = [item for item in ITEMS if item != "refund"]
     status = variant.say(("已签收", "待取件"), ("delivered", "awaiting pickup"))
-    rows = [
+    rows: list[list[object]] = [
         [o.id, o.buyer, o.recipient, status[o.waiting], o.shipping, *map(o.values.get, stored)]
         for o in orders
     ]

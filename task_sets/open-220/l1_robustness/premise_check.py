@@ -189,11 +189,13 @@ def make(rng: Rng, variant: Variant) -> Fields:
         answers[name] = asked.answer if index < len(cases) else "FALSE_PREMISE"
     notes += [note for each in rng.shuffled(records) for note in each.notes[:1]]
     notes = rng.shuffled(notes) + [note for each in records for note in each.notes[1:]]
-    header = variant.say(
+    header: list[object] = variant.say(
         ["设备", "保管人", *(f"{n} 月" for n in range(1, 7)), "一季度合计", "二季度合计"],
         ["machine", "keeper", *MONTHS, "Q1 total", "Q2 total"],
     )
-    rows = [[machines[n], people[n], *each.cells] for n, each in enumerate(records)]
+    rows: list[list[object]] = [
+        [machines[n], people[n], *each.cells] for n, each in enumerate(records)
+    ]
     prompt = variant.say(PROMPT_ZH, PROMPT_EN).format(
         table=markdown_table([header, *rows]),
         handovers="\n".join(handovers),
