@@ -19,6 +19,7 @@ def command(
     from sqbench_pipeline.cli.terminal import say
     from sqbench_pipeline.operations.schedules import schedules_of
     from sqbench_pipeline.project import Project
+    from sqbench_pipeline.store.batches import all_batches
     from sqbench_pipeline.store.store import Store
 
     project = Project(Path.cwd())
@@ -45,6 +46,8 @@ def command(
     def ready() -> None:
         print(url, flush=True)
         say("Dagster is ready. Schedules fire only while this runs. Ctrl-C stops it.")
+        if not (project.settings.task_set or all_batches(store)):
+            say("There is nothing to materialize yet: name a `task_set:` in sqbench.yaml.")
 
     try:
         sqbench_definitions(project.root)  # a mistake is reported here, not on a page

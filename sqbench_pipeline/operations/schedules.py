@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.validation import validated
@@ -54,12 +54,14 @@ def _budget(amounts: tuple[str, ...]) -> tuple[str, ...]:
     return amounts
 
 
+def _as_list(value: object) -> object:
+    if value in (None, "", []):
+        raise ValueError("is empty")
+    return value if isinstance(value, list | tuple) else [str(value)]
+
+
 _Cron = Annotated[str, AfterValidator(_cron)]
-_OneOrMore = Annotated[
-    tuple[str, ...],
-    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [str(value)]),
-    Field(min_length=1),
-]
+_OneOrMore = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 
 
 class Schedule(Frozen):
@@ -71,7 +73,13 @@ class Schedule(Frozen):
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     budget: Annotated[_OneOrMore, AfterValidator(_budget)]
     policy: str | None = None
-    fill_cron: _Cron = "30 * * * *"
+    fill_cron: def _as_list(value: object) -> object:
+    if value in (None, "", []):
+        raise ValueError("is empty")
+    return value if isinstance(value, list | tuple) else [str(value)]
+
+
+_Cron = "30 * * * *"
 
     def selected(self, project: Project) -> list[str]:
         every = self.models == ("all",) and "all" not in project.settings.models

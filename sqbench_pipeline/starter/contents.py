@@ -27,6 +27,9 @@ _CLOSING = """
 #   concurrency: 16          # also rpm and tpm
 #   retries: 3
 
+# The tasks that `sqbench ui` offers for each model.
+# task_set: tasks.csv
+
 # The model, from those above, that grades `judge` criteria.
 """
 
