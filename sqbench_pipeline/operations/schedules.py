@@ -73,13 +73,7 @@ class Schedule(Frozen):
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     budget: Annotated[_OneOrMore, AfterValidator(_budget)]
     policy: str | None = None
-    fill_cron: def _as_list(value: object) -> object:
-    if value in (None, "", []):
-        raise ValueError("is empty")
-    return value if isinstance(value, list | tuple) else [str(value)]
-
-
-_Cron = "30 * * * *"
+    fill_cron: _Cron = "30 * * * *"
 
     def selected(self, project: Project) -> list[str]:
         every = self.models == ("all",) and "all" not in project.settings.models
