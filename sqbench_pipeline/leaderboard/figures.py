@@ -1,19 +1,18 @@
 """Each evaluation's figures, counted afresh from its trials and requests."""
 
-from collections.abc import Sequence
 from datetime import UTC
 
 from sqbench_pipeline.dimensions import DIMENSIONS
 from sqbench_pipeline.leaderboard.standing import Standing
-from sqbench_pipeline.leaderboard.tally import Tally
+from sqbench_pipeline.leaderboard.tally import Tally, tallies
 from sqbench_pipeline.scoring.formulas import as_float
 from sqbench_pipeline.scoring.policies import RiskPolicy, WeightingPolicy
-from sqbench_pipeline.segments import INDUSTRIES, LAYERS
-from sqbench_pipeline.store.batches import Batch
+from sqbench_pipeline.segments import INDUSTRIES, LAYERS, segment_of
+from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.database import Row
-from sqbench_pipeline.store.evaluations import Evaluation
+from sqbench_pipeline.store.evaluations import Evaluation, evaluations_in
 from sqbench_pipeline.store.ledger import Spend, spend_by
-from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.store.store import Store, until_changed
 
 _THESE = "evaluation IN (SELECT unnest($1))"
 _TOTALS = f"""
@@ -49,10 +48,11 @@ _TOTALS = f"""
     LEFT JOIN drift USING (evaluation)"""
 
 
-def unranked_standings(
-    store: Store, batch: Batch, evaluations: Sequence[Evaluation], counts: dict[str, Tally]
-) -> list[Standing]:
+@until_changed
+def unranked_standings(store: Store, batch_name: str) -> list[Standing]:
+    batch, evaluations = batch_named(store, batch_name), evaluations_in(store, batch_name)
     names = [evaluation.evaluation for evaluation in evaluations]
+    counts = tallies(store, tuple(names))
     hallucinations = RiskPolicy.model_validate(batch.risk_policy).hallucinations
     weighting = WeightingPolicy.model_validate(batch.weighting_policy)
     totals = {row["evaluation"]: row for row in store.rows(_TOTALS, names, hallucinations)}
@@ -89,6 +89,7 @@ def _scores(tally: Tally, totals: Row, weighting: WeightingPolicy) -> Row:
         "pass_at_1": {layer: as_float(tally.rate(layer)) for layer in LAYERS},
         "weighted_pass_at_1": as_float(tally.overall(weighting)),
         "industry": {name: as_float(tally.industry(name, weighting)) for name in INDUSTRIES},
+        "industry_pass_at_1": {n: as_float(tally.rate(segment_of("L3", n))) for n in INDUSTRIES},
         "mean_completion": totals["completion"] if complete else None,
         "mean_performance": totals["performance"] if complete else None,
     }

@@ -9,7 +9,6 @@ from sqbench_pipeline.leaderboard.tally import Tally, tallies
 from sqbench_pipeline.scoring.policies import WeightingPolicy
 from sqbench_pipeline.segments import Industry, segment_of
 from sqbench_pipeline.store.batches import Batch, batch_named
-from sqbench_pipeline.store.evaluations import evaluations_in
 from sqbench_pipeline.store.store import Store, until_changed
 
 _ORIGINS = ("live", "imported", "graded")
@@ -18,11 +17,8 @@ _ORIGINS = ("live", "imported", "graded")
 @until_changed
 def standings(store: Store, name: str, industry: Industry | None = None) -> list[Standing]:
     """The batch's leaderboard, or one industry's: ranked rows first, and ties share a rank."""
-    batch = batch_named(store, name)
-    if not (evaluations := evaluations_in(store, name)):
-        return []
-    counts = tallies(store, tuple(evaluation.evaluation for evaluation in evaluations))
-    rows = unranked_standings(store, batch, evaluations, counts)
+    batch, rows = batch_named(store, name), unranked_standings(store, name)
+    counts = tallies(store, tuple(row.evaluation for row in rows))
     weighting = WeightingPolicy.model_validate(batch.weighting_policy)
     scores = {name: _score(tally, weighting, industry) for name, tally in counts.items()}
     reasons = {row.evaluation: _why_unranked(row, batch, rows) for row in rows}

@@ -35,6 +35,7 @@ class Standing(Frozen):
     pass_at_1: dict[Layer, float | None]
     weighted_pass_at_1: float | None
     industry: dict[Industry, float | None]
+    industry_pass_at_1: dict[Industry, float | None]
     mean_completion: float | None
     mean_performance: float | None
     reliability: float | None

@@ -38,8 +38,10 @@ def cells(
 ) -> tuple[list[str], list[list[str]]]:
     """The header and the rows. Columns that this set gives nothing to are left out."""
     columns: dict[str, _Column] = {"rank": lambda row: str(row.rank or "-"), "model": label}
-    if industry:
+    if industry and any(row.industry[industry] is not None for row in board):
         columns[industry] = lambda row: percent(row.industry[industry])
+    elif industry:
+        columns[f"{industry} pass@1"] = lambda row: percent(row.industry_pass_at_1[industry])
     elif any(row.weighted_pass_at_1 is not None for row in board):
         columns["weighted"] = lambda row: percent(row.weighted_pass_at_1)
     else:
