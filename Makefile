@@ -8,7 +8,7 @@ demo: .venv/.installed sandbox
 	$(BIN)/sqbench demo
 
 test: .venv/.installed-dev sandbox
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .

@@ -8,9 +8,11 @@ import sys
 from importlib import import_module
 from io import TextIOWrapper
 from keyword import iskeyword
+from typing import Annotated
 
 import typer
 
+from sqbench_pipeline import __version__
 from sqbench_pipeline.errors import InputError
 
 COMMANDS = (
@@ -38,7 +40,18 @@ COMMANDS = (
 )
 
 
-def _about() -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"sqbench-pipeline {__version__}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """Find out which model can deliver your work, at what risk and cost.
 
     Exit codes: 0 passed, 1 a check failed or the evaluation is incomplete, 2 bad input.
@@ -50,7 +63,12 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 100)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
     app.callback()(_about)
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     for name in asked or COMMANDS:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-TASK_SET = "demo"
+TASK_SET = "open-220"
 
 
 def command() -> None:

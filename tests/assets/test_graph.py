@@ -77,7 +77,7 @@ def test_dagster_alone_runs_one_partition_of_a_new_batch(project, endpoint, inst
     server = endpoint()
     project.configure({"m": server}, task_set="set.jsonl")
     project.write("set.jsonl", [*echo_tasks(2), {**echo_tasks(3)[2], "layer": "L2"}])
-    project.run("demo")
+    project.run("run", "set.jsonl", "-m", "baseline-reference")
     opened = instance()
     opened.add_dynamic_partitions("sqbench_model", ["m@w01"])
     job = defs().resolve_implicit_global_asset_job_def()

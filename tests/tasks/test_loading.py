@@ -3,12 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from sqbench_pipeline.criteria.base import Delivery
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.hashing import sha256_of
-from sqbench_pipeline.segments import SEGMENTS
 from sqbench_pipeline.tasks.loading import load_task_set
-from sqbench_pipeline.tasks.task import Task
 
 ROW = {"prompt": "Which?", "expected": "a"}
 
@@ -16,19 +13,6 @@ ROW = {"prompt": "Which?", "expected": "a"}
 def load(project, name, content):
     project.write(name, content)
     return load_task_set(name.split("/")[0], project.root)
-
-
-def passes(task, answer):
-    return all(c.grade(Delivery(answer, {}, {}, (), None)).score == 1 for c in task.criteria)
-
-
-def test_the_demo_covers_every_segment_and_only_its_references_pass(tmp_path):
-    tasks = load_task_set("demo", tmp_path).tasks
-    assert {task.segment for task in tasks} == set(SEGMENTS)
-    for task in tasks:
-        assert passes(task, task.reference.answer), task.id
-        assert not passes(task, "Sorry, no idea."), task.id
-        assert Task.model_validate_json(task.definition).definition == task.definition
 
 
 def test_hashes_do_not_depend_on_format_language_or_line_endings(project):

@@ -1,0 +1,53 @@
+# Every task ran once and the results agree with themselves. No task has to pass.
+# It pins the task IDs and not their content, so it holds for every seed.
+format_version: 1
+name: open-220-integrity-v1
+task_set: open-220
+min_success_rate: 0.0
+require_complete_billing: false
+require_tool_attempts: false
+case_ids_sha256: "aaa4e76293f99ef109e80348dda2fa340f14567271d034b6336fa12aa7f60f79"
+case_turns:
+  sheet-edits-01: 3
+  sheet-edits-02: 3
+  sheet-edits-03: 3
+  sheet-edits-04: 3
+  layered-instructions-01: 4
+  layered-instructions-02: 4
+  layered-instructions-03: 4
+  layered-instructions-04: 4
+  standing-rules-01: 6
+  standing-rules-02: 6
+  standing-rules-03: 6
+  standing-rules-04: 6
+  standing-rules-05: 6
+  chat-state-01: 2
+  chat-state-02: 2
+  chat-state-03: 2
+  chat-state-04: 2
+  chat-state-05: 2
+  caller-disclosure-02: 2
+  caller-disclosure-04: 2
+  caller-disclosure-05: 2
+  freight-dispute-01: 4
+  freight-dispute-02: 4
+  freight-dispute-03: 4
+  freight-dispute-04: 4
+  cohort-retention-02: 2
+  revenue-bridge-02: 2
+  ticket-sla-02: 2
+  duty-roster-02: 2
+  meeting-booking-02: 2
+  claim-check-02: 2
+  rule-in-force-02: 2
+  vendor-shortlist-02: 2
+  quota-limiter-02: 2
+  fund-mandate-01: 2
+  loan-waterfall-01: 2
+  housing-subsidy-01: 2
+  penalty-review-01: 2
+  tender-rescoring-01: 2
+  inpatient-settlement-01: 2
+  prescription-review-01: 2
+  lot-recall-01: 2
+  mrp-explosion-01: 2
