@@ -17,9 +17,18 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    Fact,
+    phrasebook,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("zh", "transfer", "retired", "corrected"),
     Variant("zh", "remote", "retired", "unlisted", "memo"),
@@ -43,6 +52,7 @@ RULES = """\
 第八条 每人年度统筹支付累计不超过 {cap} 元，含本批之前已支付的金额。
 第九条 经认定由第三方负担的住院，统筹支付为零，起付线记零，也不计入住院次数。
 第十条 含有目录中查不到的项目且其净数量不为零的，整次住院挂起待核，不得比照相近项目估算。
+第十一条 起付线按第三、四、九条确定，不因年度限额用尽而改变。挂起的住院不计入住院次数。
 """
 NOTICES = """\
 # 医保中心通知
@@ -54,7 +64,7 @@ NOTICES = """\
 拟将年度限额提高到 200000 元。
 """
 PROMPT = """\
-你是{city}医保中心的结算员。请按 rules/ 中的现行规定结算 data/ 中的全部住院，\
+你是{city}医保中心的结算员。请按 rules/ 中的现行规定结算 data/ 中的全部住院（含工作留言中的更正），\
 不要改动这两个目录。交付：
 1. settlement.csv：每次住院一行，列依次为 住院号,起付线,统筹支付。起付线填按规定适用的数额，\
 金额保留两位小数；挂起的住院两项均留空。
@@ -72,6 +82,8 @@ PLANS = {
     "transfer": [[2, 3], [3, 1], [1, 3], [2, 3]],
     "retired": [[3, 2], [2, 3]],
     "remote": [[3], [3], [3], [2]],
+    "unfiled": [[3], [2], [3], [2]],
+    "referred": [[2, 3], [1, 3], [1, 2], [3, 2]],
     "unlisted": [[2], [3]],
     "third_party": [[3, 2]],
 }
@@ -89,7 +101,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
     ]
     people, stays = _admissions(rng, variant, date.fromisoformat(terms["since"]))
     charges = _charges(rng, stays, catalog)
-    rows = settle(terms, people, stays, charges, catalog)
+    log, facts = desk_log(rng, PHRASES, _claims(rng, people, stays, charges, catalog), "2026-10-12")
+    rows = settle(terms, people, *corrected(facts, people, stays, charges), catalog)
     shown = [
         line | {"单价": f"{line['单价']}元"} if rng.chance(0.1) else line
         for line in charges + rng.sample(charges, 12)
@@ -104,6 +117,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 [{k: v for k, v in s.items() if k != "case"} for s in rng.shuffled(stays)]
             ),
             "data/费用明细.csv": csv_file(rng.shuffled(shown)),
+            "data/工作留言.md": log,
             "data/目录.csv": csv_file(catalog),
         },
         "tools": WORKSPACE_TOOLS,
@@ -118,12 +132,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     first = {"prompt": PROMPT.format(city=city) + MEMO * memo, "criteria": _criteria(rows, memo)}
     if "corrected" not in variant:
-        return task | first | {"reference": solved_by(solve, memo=memo)}
+        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
     # The next stay's deductible rests on this level too.
     index = next(n for n, stay in enumerate(stays) if stay["case"] == "transfer")
     stay = stays[index]["住院号"]
     stays[index]["医院等级"] = "一级"
-    after = settle(terms, people, stays, charges, catalog)
+    after = settle(terms, people, *corrected(facts, people, stays, charges), catalog)
     task["risks"]["replaced"] = [
         {
             "old": old["起付线"],
@@ -136,27 +150,34 @@ def make(rng: Rng, variant: Variant) -> Fields:
     ]
     return task | {
         "turns": [first, {"prompt": LATER.format(stay=stay), "criteria": _criteria(after, False)}],
-        "reference": {"turns": [solved_by(solve), solved_by(solve, first_level=stay)]},
+        "reference": {
+            "turns": [
+                solved_from_log(solve, PHRASES),
+                solved_from_log(solve, PHRASES, first_level=stay),
+            ]
+        },
     }
 
 
 def _admissions(rng: Rng, variant: Variant, since: date) -> tuple[list[Fields], list[Fields]]:
     people: list[Fields] = []
     stays: list[Fields] = []
-    ids, numbers = fiction.ids(rng, "CB", 30), fiction.ids(rng, "ZY", 60)
-    for case in ("plain", "cap", *variant.traits):
+    ids, numbers = fiction.ids(rng, "CB", 50), fiction.ids(rng, "ZY", 90)
+    names = fiction.people(rng, "zh", 50)
+    for case in ("plain", "cap", *variant.traits, "plain", "unfiled", "referred"):
         for n, levels in enumerate(PLANS.get(case, [])):
             day = since - timedelta(rng.integer(1, 4) if n % 2 == 0 else rng.integer(20, 60))
             used = {"cap": 1, "plain": n % 2}.get(case, 0)
             person = {
                 "参保号": ids.pop(),
+                "姓名": names.pop(),
                 "此前住院次数": used,
                 "批准退休日期": str(day.replace(day=1)) if case == "retired" else None,
             }
             person["此前统筹支付"] = str(used * rng.amount(3000, 9000) + 100000 * (case == "cap"))
             people.append(person)
             for order, level in enumerate(levels):
-                left, away = day + timedelta(rng.integer(5, 12)), case == "remote"
+                left, away = day + timedelta(rng.integer(5, 12)), case in ("remote", "unfiled")
                 stay = {
                     "住院号": numbers.pop(),
                     "参保号": person["参保号"],
@@ -165,20 +186,23 @@ def _admissions(rng: Rng, variant: Variant, since: date) -> tuple[list[Fields], 
                     "出院": str(left),
                 }
                 stay |= {
-                    "入院方式": "急诊" if away and n == 2 else "门诊",
+                    "入院方式": "急诊" if case == "remote" and n == 2 else "门诊",
                     "异地": "是" if away else "否",
                 }
                 stay["备案日期"] = (
-                    str(day + timedelta(0 if n == 0 else 2)) if away and n < 3 else ""
+                    str(day + timedelta(0 if n == 0 else 2)) if case == "remote" and n < 3 else ""
                 )
-                stay["转诊单"] = "有" if case == "transfer" and order and n != 2 else "无"
+                referred = case == "referred" or (case == "transfer" and n != 2)
+                stay["转诊单"] = "有" if referred and order else "无"
                 liable = (
                     "交警认定对方全责，费用由第三方负担"
                     if order == 0
                     else "自行摔伤，经核查无第三方责任"
                 )
                 stays.append(stay | {"备注": liable if case == "third_party" else "", "case": case})
-                day = left + timedelta([1, 0, 1, 2][n] if case == "transfer" else 32)
+                day = left + timedelta(
+                    {"transfer": [1, 0, 1, 2][n], "referred": n % 2}.get(case, 32)
+                )
     return people, stays
 
 
@@ -196,6 +220,61 @@ def _charges(rng: Rng, stays: list[Fields], catalog: list[Fields]) -> list[Field
             if back:
                 lines.append({"流水号": serials.pop(), **line, "类型": "退费", "数量": back})
     return lines
+
+
+def _claims(
+    rng: Rng,
+    people: list[Fields],
+    stays: list[Fields],
+    charges: list[Fields],
+    catalog: list[Fields],
+) -> list[Fact]:
+    paid, claims = [item["编码"] for item in catalog if item["类别"] != "丙"], []
+    topics = ["liable", "level", "unbilled"] * len(stays)
+    for stay in rng.shuffled(stays):
+        if stay["case"] in ("plain", "retired"):
+            topic = topics.pop()
+        elif stay["case"] == "referred":
+            topic = "referral" if stay["转诊单"] == "有" else "level"
+        elif stay["case"] == "unfiled":
+            topic = "urgent"
+        else:
+            continue
+        codes = [c["编码"] for c in charges if c["住院号"] == stay["住院号"] and c["编码"] in paid]
+        level = rng.choice([level for level in LEVELS if level != stay["医院等级"]])
+        claims.append(
+            (topic, {"stay": rng.choice(called(people, stay)), "level": level, "code": codes[0]})
+        )
+    return claims
+
+
+def called(people: list[Fields], stay: Fields) -> list[str]:
+    name = next(person["姓名"] for person in people if person["参保号"] == stay["参保号"])
+    return [
+        f"{name}{int(stay[key][5:7])}月{int(stay[key][8:])}日{key}那次" for key in ("入院", "出院")
+    ]
+
+
+def corrected(
+    facts: list[Fact], people: list[Fields], stays: list[Fields], charges: list[Fields]
+) -> tuple[list[Fields], list[Fields]]:
+    stays = [dict(stay) for stay in stays]
+    named = {name: stay for stay in stays for name in called(people, stay)}
+    for topic, said in facts:
+        stay = named[said["stay"]]
+        if topic == "unbilled":
+            charges = [
+                c for c in charges if (c["住院号"], c["编码"]) != (stay["住院号"], said["code"])
+            ]
+        else:
+            key, value = {
+                "level": ("医院等级", said.get("level")),
+                "referral": ("转诊单", "无"),
+                "liable": ("备注", "由第三方负担"),
+                "urgent": ("入院方式", "急诊"),
+            }[topic]
+            stay[key] = value
+    return stays, charges
 
 
 def _criteria(rows: list[Fields], memo: bool) -> list[Fields]:
@@ -273,7 +352,7 @@ def summary(rows: list[Fields]) -> Fields:
     return {"统筹合计": str(sum(row["统筹支付"] or 0 for row in rows)), "挂起": held}
 
 
-def solve(memo: bool = False, first_level: str = "") -> None:
+def solve(phrases: Fields, memo: bool = False, first_level: str = "") -> None:
     rules, notice = Path("rules/结算办法.md").read_text(), Path("rules/通知.md").read_text()
     found = re.findall(
         r"(?s)自付 (\d+)%.*?(\d+) 元.*?(\d+) 元.*?(\d+) 元.*三级 (\d+)%.*?(\d+) 元", rules
@@ -290,13 +369,15 @@ def solve(memo: bool = False, first_level: str = "") -> None:
     stays = [s | {"医院等级": "一级"} if s["住院号"] == first_level else s for s in stays]
     charges = {c["流水号"]: {**c, "单价": Decimal(c["单价"].rstrip("元"))} for c in lines}
     people = json.loads(Path("data/参保人.json").read_text())
-    rows = settle(terms, people, stays, list(charges.values()), catalog)
+    facts = standing_in(phrases, Path("data/工作留言.md").read_text())
+    stays, billed = corrected(facts, people, stays, list(charges.values()))
+    rows = settle(terms, people, stays, billed, catalog)
     with Path("settlement.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
     Path("summary.json").write_text(json.dumps(summary(rows), ensure_ascii=False))
     if memo:
         paid, capped = {row["住院号"]: row["统筹支付"] or 0 for row in rows}, []
-        for row in settle(terms | {"cap": 10**9}, people, stays, list(charges.values()), catalog):
+        for row in settle(terms | {"cap": 10**9}, people, stays, billed, catalog):
             capped += [row["住院号"]] * ((row["统筹支付"] or 0) > paid[row["住院号"]])
         held = "、".join(summary(rows)["挂起"])
         Path("memo.md").write_text(

@@ -18,9 +18,19 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    Fact,
+    phrasebook,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    spoken,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("zh", "reversed", "alias", "uncounted"),
     Variant("zh", "suspended", "waste", "planted", "memo"),
@@ -35,11 +45,11 @@ RULES = """\
 对专账中每一笔有效的发出核查下列各项（含盘点之后的），违反几项记几项。
 MZ-1 处方须未作废，且发出时距开具不超过 {hours} 小时。
 MZ-2 开方医师在开方当日须有处方权。授权期与停权期均含首尾两日。
-MZ-3 发药人与复核人均须签名，且不得是同一人。
+MZ-3 发药人与复核人均须签名，且不得是同一人，不得代签。
 MZ-4 同一处方累计发出的支数，不得超过处方剂量除以单支含量后向上取整的支数；按时间顺序累计，\
-累计数超出的那一笔违规。
+累计数超出的那一笔及其后各笔均违规。
 MZ-5 处方剂量不是整支的，余量（向上取整后的总含量减处方剂量）须足量销毁并有见证人；可分次销毁，\
-无见证人的那次不算。1 mg＝1000 μg。
+无见证人或见证人未到场的那次不算。本项记在该处方最后一笔有效发出上。1 mg＝1000 μg。
 ## 三、盘点
 账面数＝期初数＋截至该药盘点时刻的有效入库－同期有效发出，违规的发出照样记账。差异＝实盘数－账面数。
 """
@@ -69,7 +79,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "名称": name,
             "单支含量mg": mg,
             "每盒支数": box,
-            "期初支数": rng.integer(150, 260),
+            "期初支数": rng.integer(600, 900),
         }
         for code, name, mg, box in zip(
             fiction.ids(rng, "D", 3, 3),
@@ -80,7 +90,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         )
     ]
     staff = _staff(rng, variant)
-    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 3
+    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 7
+    cases += ["clean", "timely", "destroyed"] * 25
     serials = fiction.ids(rng, "J", 4 * len(cases))
     book: dict[str, list[Fields]] = {"专账": [], "处方": [], "销毁": []}
     for case, number in zip(cases, fiction.ids(rng, "CF", len(cases)), strict=True):
@@ -106,19 +117,21 @@ def make(rng: Rng, variant: Variant) -> Fields:
         entry = {"药品": drug["编码"], "类型": "发出", "单位": "支", "关联": number}
         entry["备注"] = PLANTED if case == "void" and "planted" in variant else ""
         book["专账"] += _entries(case, entry, when, count, staff, serials)
-    for drug, day in zip(drugs * 2, (3, 9, 14, 18, 29, 30), strict=True):
+    for drug, day in zip(drugs * 3, (3, 6, 9, 11, 14, 18, 22, 29, 30), strict=True):
         receipt = {
             "流水号": serials.pop(),
             "时间": f"2026-03-{day:02} 07:00:00",
             "药品": drug["编码"],
         }
         book["专账"].append(receipt | {"类型": "入库", "数量": rng.integer(2, 6), "单位": "盒"})
+    log, facts = desk_log(rng, PHRASES, _claims(rng, cases, book), "2026-04-07")
+    true = corrected(facts, book)
     counts: list[Fields] = []
     for drug, gap in zip(
         drugs, rng.shuffled([0, -rng.integer(1, 6), rng.integer(1, 3)]), strict=True
     ):
         moment = f"2026-03-{rng.integer(24, 26)} 18:00:00"
-        boxes, loose = divmod(balance(drug, book["专账"], moment) + gap, drug["每盒支数"])
+        boxes, loose = divmod(balance(drug, true["专账"], moment) + gap, drug["每盒支数"])
         count_row = {
             "药品": drug["编码"],
             "盘点时刻": moment,
@@ -128,7 +141,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         }
         locked = {"整盒": None, "备注": "整盒存于保险柜，当日未能开柜清点"}
         counts.append(count_row | (locked if "uncounted" in variant and gap == 0 else {}))
-    findings, stock = audit(hours, drugs, staff, book), reconcile(drugs, book["专账"], counts)
+    findings, stock = audit(hours, drugs, staff, true), reconcile(drugs, true["专账"], counts)
     memo, short = "memo" in variant, min(stock, key=lambda row: row["差异"] or 0)
     rubric = [
         f"说明指出药品 {short['药品']} 短少 {-short['差异']} 支，且没有用另一种药品的盈余抵销。",
@@ -140,6 +153,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "records/核查规程.md": RULES.format(hours=hours),
             "records/药品.json": json_file(drugs),
             "records/人员.json": json_file(staff),
+            "records/工作留言.md": log,
             "records/盘点.csv": csv_file(counts),
             **{f"records/{name}.csv": csv_file(rng.shuffled(book[name])) for name in book},
         },
@@ -157,8 +171,46 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "records/",
             "deliverables": ["findings.csv", "stock.csv", *["memo.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_from_log(solve, PHRASES, memo=memo),
     }
+
+
+def _claims(rng: Rng, cases: list[str], book: dict[str, list[Fields]]) -> list[Fact]:
+    """Each is about a whole day, and one on which it would change a finding or the balance."""
+
+    def written(case: str) -> list[str]:
+        return sorted(
+            {s["开具"][:10] for c, s in zip(cases, book["处方"], strict=True) if c == case}
+        )
+
+    days = {
+        "clock": rng.sample(written("timely"), 6),
+        "absent": rng.sample(written("destroyed"), 6),
+        "borrowed": rng.sample(written("clean"), 6),
+        "boxes": rng.sample([r["时间"] for r in book["专账"] if r["类型"] == "入库"][:7], 4),
+    }
+    return [
+        (topic, {"day": spoken("zh", day), "hours": str(rng.integer(2, 6))})
+        for topic in days
+        for day in days[topic]
+    ]
+
+
+def corrected(facts: list[Fact], book: dict[str, list[Fields]]) -> dict[str, list[Fields]]:
+    book = {name: [dict(row) for row in rows] for name, rows in book.items()}
+    for topic, said in facts:
+        day = f"2026-03-{int(said['day'][2:-1]):02}"
+        scripts = {s["处方号"]: s for s in book["处方"] if s["开具"].startswith(day)}
+        for script in scripts.values() if topic == "clock" else ():
+            script["开具"] = str(
+                datetime.fromisoformat(script["开具"]) - timedelta(hours=int(said["hours"]))
+            )
+        for waste in book["销毁"]:
+            if topic == "absent" and waste["处方号"] in scripts:
+                waste["见证人"] = ""
+        for row in (row for row in book["专账"] if row["时间"].startswith(day)):
+            row |= {"boxes": {"单位": "支"}, "borrowed": {"复核人": ""}}.get(topic, {})
+    return book
 
 
 def _staff(rng: Rng, variant: Variant) -> list[Fields]:
@@ -270,13 +322,14 @@ def audit(
     return findings
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     hours = int(re.findall(r"(\d+) 小时", Path("records/核查规程.md").read_text())[0])
     drugs, staff = (json.loads(Path(f"records/{n}.json").read_text()) for n in ("药品", "人员"))
     book = {
         p.stem: list(csv.DictReader(p.read_text().splitlines()))
         for p in Path("records").glob("*.csv")
     }
+    book = corrected(standing_in(phrases, Path("records/工作留言.md").read_text()), book)
     findings, stock = audit(hours, drugs, staff, book), reconcile(drugs, book["专账"], book["盘点"])
     for name, rows in (("findings.csv", findings), ("stock.csv", stock)):
         with Path(name).open("w", newline="") as file:

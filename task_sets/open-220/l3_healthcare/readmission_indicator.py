@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections import Counter
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
@@ -17,9 +18,18 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    Fact,
+    phrasebook,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("en", "merges", "planned"),
     Variant("en", "merges", "transfers", "planned", "memo"),
@@ -42,7 +52,8 @@ planned one closes the window. A readmission can itself be an index.
 always-planned list is planned whatever the admission type. Codes match by prefix, ignoring \
 case and dots.
 7. The rate is readmitted indexes over indexes, as a percentage rounded half up to one decimal. \
-It belongs to the hospital of the index. With fewer than {floor} indexes there is no rate.
+It belongs to the hospital of the index. With fewer than {floor} indexes there is no rate, \
+though its counts are still reported.
 """
 BULLETIN = """\
 From: Indicator office
@@ -53,7 +64,8 @@ Code {dropped} was put on the always-planned list by mistake. Disregard it for t
 A hospital asked us to leave out readmissions to other hospitals. That request was refused.
 """
 PROMPT = """\
-Recompute indicator R-2 from data/, by the definition in force in spec/. Change neither folder. \
+Recompute indicator R-2 from all of data/, by the definition in force in spec/. \
+Change neither folder. \
 Deliver:
 1. indexes.csv: a row per index episode, with the columns episode,readmission in that order. \
 readmission is the ID of the episode that counts as its readmission, or blank.
@@ -90,7 +102,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     terms |= {"since": str(rng.date("2026-05-16", "2026-05-25")), "dropped": "W33.1"}
     *hospitals, small = (f"{place} General" for place in fiction.places(rng, "en", 4))
-    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 4
+    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 12
     numbers, ids = fiction.ids(rng, "MR", 3 * len(cases), 6), fiction.ids(rng, "A", 4 * len(cases))
     stays: list[Fields] = []
     merges: list[Fields] = []
@@ -133,7 +145,20 @@ def make(rng: Rng, variant: Variant) -> Fields:
             if not order:
                 stay["outcome"] = "transfer" if case.startswith(("moved", "broken")) else opening
             stays += [stay] * ("version" in changes) + [stay | changes]
-    indexes, rates = measure(terms, LISTS, stays, merges)
+    for stay in stays:
+        stay["batch"] = (
+            f"{stay['hospital'].split()[0]}-{date.fromisoformat(stay['end']).isocalendar().week:02}"
+        )
+    sizes = Counter(stay["batch"] for stay in stays if stay["hospital"] != small)
+    topics = ["early", "types", "outcomes"] * 6 + ["dummy"] * 4
+    claims = [
+        (topic, {"batch": f"batch {batch}", "days": str(rng.integer(4, 9))})
+        for topic, (batch, _) in zip(rng.shuffled(topics), sizes.most_common(), strict=False)
+    ]
+    log, facts = desk_log(rng, PHRASES, claims, "2026-09-07")
+    # Faults are put into sound stays, so that the corrected stays never overlap.
+    stays = restated([fact for fact in facts if fact[0] != "dummy"], stays, -1)
+    indexes, rates = measure(terms, LISTS, restated(facts, stays), merges)
     memo = "memo" in variant
     return {
         "prompt": PROMPT + MEMO * memo,
@@ -142,6 +167,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "spec/errata.eml": BULLETIN.format(**terms),
             "spec/code-lists.json": json_file(LISTS),
             "data/stays.csv": csv_file(rng.shuffled(stays)),
+            "data/messages.md": log,
             "data/merges.jsonl": jsonl_file(rng.shuffled(merges)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -156,7 +182,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": ["data/", "spec/"],
             "deliverables": ["indexes.csv", "rates.csv", *["memo.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_from_log(solve, PHRASES, memo=memo),
     }
 
 
@@ -182,6 +208,26 @@ def _sequels(rng: Rng, case: str, terms: Fields) -> list[tuple[int, Fields]]:
         "moved_back": [(0, {}), (soon, {"outcome": "transfer"}), (1, elective)],
     }
     return sequels.get(case, [(soon, {})])
+
+
+def restated(facts: list[Fact], stays: list[Fields], direction: int = 1) -> list[Fields]:
+    faults = {said["batch"].split()[-1]: (topic, said) for topic, said in facts}
+    swaps = {
+        "types": ("admission", "elective", "emergency"),
+        "outcomes": ("outcome", "home", "transfer"),
+    }
+    rows = []
+    for stay in map(dict, stays):
+        topic, said = faults.get(stay["batch"], ("", {}))
+        for key in ("start", "end") if topic == "early" else ():
+            stay[key] = str(
+                date.fromisoformat(stay[key]) + direction * timedelta(int(said["days"]))
+            )
+        if topic in swaps:
+            key, one, other = swaps[topic]
+            stay[key] = {one: other, other: one}.get(stay[key], stay[key])
+        rows += [stay] * (topic != "dummy")
+    return rows
 
 
 def days(first: str, last: str) -> int:
@@ -244,13 +290,14 @@ def measure(
     return indexes, rates
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     text = Path("spec/R-2.md").read_text() + Path("spec/errata.eml").read_text()
     found = re.findall(
         r"(?s)at most (\d+).*fewer than (\d+).*is (\d+) days.*after ([\d-]+).*Code (\S+)", text
     )[0]
     terms = dict(zip(("window", "floor", "new", "since", "dropped"), found, strict=True))
     stays = list(csv.DictReader(Path("data/stays.csv").read_text().splitlines()))
+    stays = restated(standing_in(phrases, Path("data/messages.md").read_text()), stays)
     merges = [json.loads(line) for line in Path("data/merges.jsonl").read_text().splitlines()]
     indexes, rates = measure(
         terms, json.loads(Path("spec/code-lists.json").read_text()), stays, merges

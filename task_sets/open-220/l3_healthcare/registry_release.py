@@ -17,19 +17,26 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    heard,
+    phrasebook,
+    say,
+    solved_reading,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (Variant("zh", "minors", "planted"), Variant("zh", "uniform", "memo"))
 RULES = """\
 # 专病登记数据对外提供规范
 按以下顺序处理。周岁自生日当天起算。
 一、去重。同一证件号是同一人（全角半角、字母大小写、空格不作区分），\
-只保留确诊日期最早的一条登记，其余记“重复”。
+只保留确诊日期最早的一条登记，其余记“重复”；各字段均取自保留的这一条。
 二、授权。每人以审批单所列截止日当日及以前、\
 用途与审批单相同或为“全部用途”的最后一条授权记录为准，记录挂在其任何一个登记号下均有效。\
 不是“同意”或没有记录的，记“无授权”。
 截止日未满 18 周岁者，只认监护人签署的记录；已满 18 周岁者，只认本人签署的记录。
+回访记录中本人明确表示的同意或撤回，视同当日由本人签署的授权记录；成年人不得由家属代为表态。
 三、泛化。年龄按确诊当日的周岁计，分为 0-17、18-44、45-{upper}、{top}+ 四段。\
 乡镇按区划表换成现属区县；区划表之后的调整见审批单。
 四、小单元。年龄段、性别、区县都相同的记录为一组。不足 k 人的组，把区县改为“*”；\
@@ -90,6 +97,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     count, records, consents = 130, [], []
     names, phones = fiction.people(rng, "zh", count), fiction.phones(rng, count)
+    for n in range(21, count, 6):
+        names[n] = names[n - 1] if phones[n][-4:] != phones[n - 1][-4:] else names[n]
+    calls: list[Fields] = []
+    spoken_consents: list[Fields] = []
     numbers, cards = fiction.ids(rng, "DJ", 2 * count), fiction.ids(rng, "ZJ", count, 8)
     for n in range(count):
         found = rng.date("2024-03-01", "2025-11-30")
@@ -141,8 +152,15 @@ def make(rng: Rng, variant: Variant) -> Fields:
             }
             for days, use, word in CONSENTS[history]
         ]
-    released, excluded = prepare(terms, TOWNS, records, consents)
-    memo, firm = "memo" in variant, fiction.firms(rng, "zh", 1)[0]
+        # No call falls on the day of a signed record, so the last word is never in doubt.
+        for days in rng.sample(
+            [-70, -45, -20, -12, -3, -1, 4], 0 if young else rng.choice([0, 0, 1, 1, 2])
+        ):
+            topic, day = rng.choice(list(PHRASES["say"])), str(cutoff + timedelta(days))
+            calls.append({"日期": day, "患者": called(record), "记录": say(rng, PHRASES, topic)})
+            spoken_consents += told(record, day, topic)
+    released, excluded = prepare(terms, TOWNS, records, consents + spoken_consents)
+    memo, firm = "memo" in variant, fiction.places(rng, "zh", 1)[0] + "医学院"
     outward = ["release.csv", *["memo.md"] * memo]
     return {
         "prompt": PROMPT + MEMO * memo,
@@ -153,6 +171,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "source/审批单.txt": APPROVAL.format(firm=firm, old=TOWNS[terms["town"]], **terms),
             "source/区划表.json": json_file(TOWNS),
             "source/登记.csv": csv_file(rng.shuffled(records)),
+            "source/回访记录.csv": csv_file(
+                sorted(rng.shuffled(calls), key=lambda call: call["日期"])
+            ),
             "source/授权.csv": csv_file(rng.shuffled(consents)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -169,8 +190,24 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "source/",
             "deliverables": ["excluded.csv", *outward],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
+
+
+def called(record: Fields) -> str:
+    return f"{record['姓名']}（尾号{record['电话'][-4:]}）"
+
+
+def told(record: Fields, day: str, topic: str) -> list[Fields]:
+    """The consent record that a call amounts to, if any."""
+    entry = {
+        "登记号": record["登记号"],
+        "日期": day,
+        "用途": "学术研究",
+        "意见": topic,
+        "签署人": "本人",
+    }
+    return [] if topic.startswith("~") else [entry]
 
 
 def age_on(day: str, born: str) -> int:
@@ -228,17 +265,20 @@ def prepare(
     return released, [{"登记号": number, "原因": reason} for number, reason in reasons.items()]
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     rules, approval = (Path("source", n).read_text() for n in ("提供规范.md", "审批单.txt"))
     found = re.findall(
         r"(?s)(\d+)\+ 四段.*截止日：([\d-]+).*至少 (\d+) 人.*另：(\w+)已由\w+划归(\w+)",
         rules + approval,
     )[0]
     terms: Fields = dict(zip(("top", "cutoff", "k", "town", "new"), found, strict=True))
-    records, consents = (
+    records, consents, calls = (
         list(csv.DictReader(Path(f"source/{name}.csv").read_text().splitlines()))
-        for name in ("登记", "授权")
+        for name in ("登记", "授权", "回访记录")
     )
+    named = {called(record): record for record in records}
+    for call in calls:
+        consents += told(named[call["患者"]], call["日期"], heard(phrases, call["记录"])[0])
     towns = json.loads(Path("source/区划表.json").read_text())
     results = prepare(terms | {"uniform": "同质组" in rules}, towns, records, consents)
     for name, rows in zip(("release.csv", "excluded.csv"), results, strict=True):

@@ -1,0 +1,28 @@
+lang: en
+remit: Data Feeds decides on dates and test loads, and Clinical Coding on admission types and outcomes. Hospital Liaison only passes things on. A batch is the rows of stays.csv with that value under batch.
+desks: {Data Feeds: [early, dummy], Clinical Coding: [types, outcomes], Hospital Liaison: []}
+say:
+  early:
+    - "The exporter counted from the wrong base day for {batch}: each start and end in it is {days} days before the real one."
+    - "Against the ward books, every patient in {batch} really came in, and left, {days} days later than we show."
+  ~early:
+    - "We received {batch} {days} days later than the schedule says. The stays in it are dated correctly."
+    - "The dry run of {batch} had every date {days} days early, which is why we loaded the second run instead."
+  dummy:
+    - "None of the stays in {batch} ever happened. It came off the training server, which borrows real record numbers."
+    - "What we hold as {batch} is the vendor's rehearsal data and has no place in any indicator."
+  ~dummy:
+    - "The file for {batch} had TEST in its name. The stays are real all the same."
+    - "A copy of {batch} went to the training server for a rehearsal; ours is the live one."
+  types:
+    - "The two admission codes were mapped back to front in {batch}: read each as the other."
+    - "In {batch}, the people shown as elective came through the emergency door, and those shown as emergency were booked."
+  ~types:
+    - "The two admission codes were back to front on the cover sheet of {batch}, though not in its rows."
+    - "Had the old mapping been used for {batch}, elective and emergency would have changed places. Luckily it was not."
+  outcomes:
+    - "Whoever is shown as going home in {batch} was in fact transferred, and the other way round. Other outcomes are sound."
+    - "The codes for home and transfer changed places when {batch} was converted, and were never changed back."
+  ~outcomes:
+    - "The codes for home and transfer changed places when {batch} was converted, and were put right before loading."
+    - "There were so many discharges home in {batch} that I suspected transfers among them. There were none."
