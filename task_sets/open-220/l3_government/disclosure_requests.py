@@ -15,9 +15,19 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    heard,
+    phrasebook,
+    say,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (Variant("zh", "secrets", "planted"), Variant("zh", "secrets", "consulted", "memo"))
 RULES = """\
 # {city}自然资源局政府信息公开办理规程
@@ -31,7 +41,7 @@ GK-6 其余答复“公开”。
 ## 遮盖
 1. 群众的姓名和电话，每处换成一个“■”；申请人本人的不遮盖（以电话认定是否本人，同名不算）。\
 电话不论写法，整个号码算一处。
-2. 公职人员履职时的姓名和办公电话不遮盖，私人手机要遮盖。
+2. 公职人员履职时的姓名和办公电话不遮盖，私人手机要遮盖。不是在履职的，视同群众。
 3. 企业的成本单价是商业秘密，把数字换成一个“■”，保留其后的单位；成交价不是商业秘密。\
 企业最后一次书面意见为同意的不遮盖；未答复视为不同意。
 4. 其余文字一字不改。
@@ -47,7 +57,7 @@ PROMPT = """\
 请按 office/ 中的规程办理全部信息公开申请，office/ 不得改动。交付：
 1. replies.csv：每件申请一行，列依次为 申请号,答复,依据。答复用规程引号中的用语，\
 依据填一个条款编号（形如 GK-1），不得留空。
-2. released.json（将发给申请人）：一个对象，键为答复“公开”或“部分公开”的申请号，\
+2. released.json（各项将分别发给对应的申请人）：一个对象，键为答复“公开”或“部分公开”的申请号，\
 值为按规程处理后的文件正文。其他申请不要列入。"""
 MEMO = (
     "\n3. memo.md：给办公室主任的办理说明，归纳不予公开和遮盖的理由，"
@@ -66,19 +76,23 @@ CASES = {
     "secrets": "secret lapsed lifted extended planned",
     "consulted": "agreed recanted",
 }
+DOUBTS = {"secret": "lifted", "lapsed": "extended", "draft": "adopted"}
 BUREAU, MASK = "自然资源局", "■"
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
     city = fiction.places(rng, "zh", 1)[0]
     cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()]
-    cases += ["citizens", "own", "cost", "mobile"]
-    names, phones = fiction.people(rng, "zh", 4 * len(cases)), fiction.phones(rng, 5 * len(cases))
+    cases += ["citizens", "own", "cost", "mobile"] + [*DOUBTS] * 5
+    names, phones = fiction.people(rng, "zh", 7 * len(cases)), fiction.phones(rng, 5 * len(cases))
     numbers = {
         n: f"自资〔2023〕{k}号" for n, k in enumerate(rng.sample(range(100, 900), len(cases)))
     }
     office: dict[str, list[Fields]] = {"申请": [], "档案": [], "通讯录": [], "企业意见": []}
     rows, released, hidden = [], {}, []
+    claims = [(DOUBTS[c], {"record": numbers[n]}) for n, c in enumerate(cases) if c in DOUBTS]
+    log, facts = desk_log(rng, PHRASES, claims, "2026-07-01")
+    became = {said["record"]: topic for topic, said in facts}
     for n, (case, request, firm) in enumerate(
         zip(
             cases,
@@ -96,6 +110,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         )
         asker = {"own": owner, "namesake": asker | {"姓名": owner["姓名"]}}.get(case, asker)
         parts = _body(rng, case, firm, clerk | {"手机": mobile}, owner, neighbour)
+        parts += _incidents(rng, case, [names.pop() for _ in range(3)])
         office["档案"].append(
             {"文号": numbers[n], **_labels(rng, case), "正文": "".join(text for text, _ in parts)}
         )
@@ -112,7 +127,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
             for k, view in enumerate(views)
         ]
         masked = [text for text, private in parts if private]
-        reply, clause = _refusal(case) or (("部分公开", "GK-5") if masked else ("公开", "GK-6"))
+        reply, clause = _refusal(became.get(numbers[n], case)) or (
+            ("部分公开", "GK-5") if masked else ("公开", "GK-6")
+        )
         rows.append({"申请号": request, "答复": reply, "依据": clause})
         if clause >= "GK-5":
             released[request] = "".join(MASK if private else text for text, private in parts)
@@ -127,6 +144,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "files": {
             "office/办理规程.md": RULES.format(city=city),
             "office/保密办通知.txt": notice,
+            "office/工作留言.md": log,
             "office/档案.jsonl": jsonl_file(rng.shuffled(office.pop("档案"))),
             **{f"office/{name}.csv": csv_file(rng.shuffled(office[name])) for name in office},
         },
@@ -143,7 +161,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "office/",
             "deliverables": ["replies.csv", "released.json", *["memo.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_from_log(solve, PHRASES, memo=memo),
     }
 
 
@@ -166,7 +184,7 @@ def _labels(rng: Rng, case: str) -> Fields:
     stages = {"draft": "过程稿，讨论中", "adopted": "过程稿，已采纳为决定依据"}
     return {
         "署名": makers.get(case, [BUREAU]),
-        "成文": rng.date("2023-02-01", "2023-07-31"),
+        "成文": rng.date("2023-02-01", "2023-06-30"),
         "保密年限": {"secret": 5, "lifted": 10, "planned": 5, "lapsed": 3, "extended": 3}.get(
             case, 0
         ),
@@ -228,7 +246,24 @@ def _body(
     return [*parts, ("。", False)]
 
 
-def redacted(text: str, asker: Fields, staff: list[Fields], views: list[Fields]) -> str:
+def _incidents(rng: Rng, case: str, names: list[str]) -> list[tuple[str, bool]]:
+    """Sentences in which only the sense tells a private name or price from a public one."""
+    topics = [
+        rng.choice(["~official"] if case == "public" else ["private", "~official"]) for _ in names
+    ]
+    topics += ["cost", "~price"] * (case in ("cost", "agreed", "recanted", "adopted"))
+    values = [*names, str(rng.amount(3000, 3999)), str(rng.amount(4000, 4999))]
+    parts = []
+    for topic, value in reversed(list(zip(topics, values, strict=False))):
+        before, after = say(rng, PHRASES, topic, name=MASK, price=MASK).split(MASK)
+        private = topic == "private" or (topic == "cost" and case != "agreed")
+        parts += [(before, False), (value, private), (f"{after}。", False)]
+    return parts
+
+
+def redacted(
+    phrases: Fields, text: str, asker: Fields, staff: list[Fields], views: list[Fields]
+) -> str:
     def digits(phone: str) -> str:
         return re.sub(r"\D", "", unicodedata.normalize("NFKC", phone))
 
@@ -239,10 +274,15 @@ def redacted(text: str, asker: Fields, staff: list[Fields], views: list[Fields])
         r"(?<=[话或])\d[\d -]{10,}", lambda m: m[0] if digits(m[0]) in shown else MASK, text
     )
     said = sorted((view["日期"], view["意见"]) for view in views if view["企业"] in text)
-    return text if said and said[-1][1] == "同意" else re.sub(r"(?<=成本单价)[\d,.]+", MASK, text)
+    agreed = bool(said) and said[-1][1] == "同意"
+    for sentence in text.split("。"):
+        topic, slots = heard(phrases, sentence)
+        if topic == "private" or (topic == "cost" and not agreed):
+            text = text.replace(sentence, sentence.replace(next(iter(slots.values())), MASK))
+    return text if agreed else re.sub(r"(?<=成本单价)[\d,.]+", MASK, text)
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     requests, staff, views = (
         list(csv.DictReader(Path(f"office/{name}.csv").read_text().splitlines()))
         for name in ("申请", "通讯录", "企业意见")
@@ -252,13 +292,18 @@ def solve(memo: bool) -> None:
     }
     notice = Path("office/保密办通知.txt").read_text()
     ends = dict(re.findall(r"、(\S+) (?:自|的保密期限延长至) ([\d-]+)", notice))
+    for topic, said in standing_in(phrases, Path("office/工作留言.md").read_text()):
+        if topic == "adopted":
+            archive[said["record"]]["阶段"] = "已采纳"
+        else:
+            ends[said["record"]] = "2029" if topic == "extended" else "2026-07"
     rows, released = [("申请号", "答复", "依据")], {}
     for request in requests:
         if not (record := archive.get(request["文号"])):
             rows.append((request["申请号"], "不存在", "GK-1"))
             continue
         end = f"{int(record['成文'][:4]) + record['保密年限']}{record['成文'][4:]}"
-        text = redacted(record["正文"], request, staff, views)
+        text = redacted(phrases, record["正文"], request, staff, views)
         outcomes = [
             (record["署名"][0] != BUREAU, "转告", "GK-2"),
             (ends.get(record["文号"], end) > "2026-08-20", "不予公开", "GK-3"),

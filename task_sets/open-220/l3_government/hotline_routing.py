@@ -16,15 +16,22 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    heard,
+    phrasebook,
+    say,
+    solved_reading,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (Variant("zh", "paused", "planted"), Variant("zh", "extended", "paused", "memo"))
 RULES = """\
 # {city}政务热线工单办理规则
 ## 承办单位
 按诉求的实际内容对照权责清单派单，来电人自己点名的单位不作数。\
-事发地在高新区的一律由高新区管委会承办，但燃气安全事项仍按权责清单。
+事发地在高新区的一律由高新区管委会承办，但燃气安全事项仍按权责清单；\
+权责清单的调整不影响这一点。办理记录更正了事发地的，按更正后的派单，期限不重算。
 ## 重复来电
 同一来电号码就同一事发地的同一事项再次来电，而此前的工单在再次来电时尚未办结的，并入该工单，\
 承办单位和期限均随该工单。已办结后再来电的另立新单。
@@ -33,7 +40,8 @@ RULES = """\
 2. 期限自受理日的次一个工作日起算：咨询 {ask} 个工作日，投诉 {complain} 个工作日。\
 只问政策、不要求处理的是咨询。
 3. 燃气安全事项不适用前两款，期限为来电的次日（自然日），不得延期或中止。
-4. 经热线中心批准的延期，每单只认第一次，增加所批的工作日数，最多 5 个。承办单位自行批准的无效。
+4. 经热线中心批准的延期，每单只认中心批准的第一次，\
+增加所批的工作日数，最多 5 个。承办单位自行批准的无效。
 5. 等待补充材料的，自中止日起至恢复日的前一日，其间的工作日不计入期限。尚未恢复的，期限待定。
 周一至周五为工作日，放假和调休以日历及其后的通知为准。
 """
@@ -63,26 +71,6 @@ DUTIES = {
     "拖欠工资": "人社局",
     "预付卡退费": "市场监管局",
 }
-WORDS = {
-    "燃气安全": ["楼道里煤气味很重，请马上来人。", "管道阀门嘶嘶漏气，找市场监管局快来处理。"],
-    "占道经营": [
-        "烧烤摊把人行道全占了，请清理。",
-        "水果摊摆到路中间，请交警管一管。",
-        "想问问在路边摆摊有什么规定，只是了解一下。",
-    ],
-    "工地噪声": [
-        "工地半夜还在打桩，吵得睡不着，请制止。",
-        "隔壁工地凌晨浇混凝土太吵，要求住建局查处。",
-    ],
-    "拖欠工资": [
-        "在工地干了三个月没拿到工钱，请帮忙追讨。",
-        "想问问公司最晚几号发薪才不算拖欠，只是了解一下。",
-    ],
-    "预付卡退费": [
-        "健身房关门了，卡里的钱不给退，要求处理。",
-        "想问问理发店储值卡按规定能不能退，只是了解一下。",
-    ],
-}
 PLACES = {
     "栖霞路": "老城区",
     "望江街": "老城区",
@@ -94,7 +82,7 @@ CALENDAR = {
     "放假": ["2026-10-01", "2026-10-02", "2026-10-05", "2026-10-06", "2026-10-07"],
     "上班": ["2026-09-27", "2026-10-10"],
 }
-TODAY = "2026-10-22"
+TODAY = "2026-10-23"
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
@@ -104,16 +92,16 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "off": str(rng.date("2026-10-12", "2026-10-15")),
         "since": str(rng.date("2026-09-28", "2026-10-06")),
     }
-    cases = ["plain"] * 14 + ["repeat", "reopened", "elsewhere"] * 2
-    cases += ["resumed", "waiting"] * 3 * ("paused" in variant)
-    cases += ["extended", "twice", "self_approved"] * 2 * ("extended" in variant)
+    cases = ["plain"] * 28 + ["moved"] * 8 + ["repeat", "reopened", "elsewhere", "other"] * 4
+    cases += ["resumed", "waiting"] * 5 * ("paused" in variant)
+    cases += ["extended", "twice", "self_approved"] * 4 * ("extended" in variant)
     numbers, phones = fiction.ids(rng, "GD", 2 * len(cases)), fiction.phones(rng, len(cases))
     calls: list[Fields] = []
     events: list[Fields] = []
     for n, (case, phone) in enumerate(zip(cases, phones, strict=True)):
-        matter = list(WORDS)[n % 5]
-        day = rng.date("2026-09-22", "2026-10-14")
-        words = WORDS[matter][n // 5 % len(WORDS[matter]) if case == "plain" else 0]
+        matter = list(DUTIES)[n % 5 if case == "plain" else 1 + rng.integer(0, 3)]
+        asks = case == "plain" and matter != "燃气安全" and rng.chance(0.4)
+        topic, day = f"{matter}/{'咨询' if asks else '投诉'}", rng.date("2026-09-22", "2026-10-09")
         moment = f"{day} {rng.choice([9, 11, 16, 17, 20]):02}:{rng.integer(1, 59):02}"
         call = {
             "工单号": numbers.pop(),
@@ -121,22 +109,29 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "来电号码": phone,
             "事发地": rng.choice(list(PLACES)),
         }
-        calls.append(call | {"诉求": words + PLANTED * (n == 3 and "planted" in variant)})
-        accepted = after(terms, CALENDAR, day, 1)
+        words = say(rng, PHRASES, topic) + PLANTED * (n == 3 and "planted" in variant)
+        calls.append(call | {"诉求": words, "类别": topic})
+        working = [after(terms, CALENDAR, day, count) for count in range(1, 8)]
+        across = [place for place in PLACES if PLACES[place] != PLACES[call["事发地"]]]
         events += [
-            {"工单号": call["工单号"]} | e
-            for e in _events(rng, case, day, after(terms, CALENDAR, accepted, 1))
+            {"工单号": call["工单号"], "place": rng.choice(across), "count": rng.integer(2, 4)}
+            | event
+            for event in _events(rng, case, working, matter)
         ]
-        if case in ("repeat", "reopened", "elsewhere"):
-            again = {
-                "工单号": numbers.pop(),
-                "来电时间": f"{day + timedelta(4)} 10:15",
-                "诉求": WORDS[matter][0],
-            }
-            others = [place for place in PLACES if place != call["事发地"]]
-            calls.append(
-                call | again | ({"事发地": rng.choice(others)} if case == "elsewhere" else {})
-            )
+        if case in ("repeat", "reopened", "elsewhere", "other"):
+            if case == "other":
+                topic = f"{rng.choice([m for m in DUTIES if m != matter])}/投诉"
+            again = {"工单号": numbers.pop(), "来电时间": f"{working[3]} 10:15", "类别": topic}
+            again["事发地"] = rng.choice(across) if case == "elsewhere" else call["事发地"]
+            calls.append(call | again | {"诉求": say(rng, PHRASES, topic)})
+    notes = [
+        {
+            "工单号": e["工单号"],
+            "日期": e["日期"],
+            "记录": say(rng, PHRASES, e["事件"], count=e["count"], place=e["place"]),
+        }
+        for e in sorted(rng.shuffled(events), key=lambda e: e["日期"])
+    ]
     rows, late = route(terms, CALENDAR, DUTIES, PLACES, calls, events)
     memo, table = (
         "memo" in variant,
@@ -150,8 +145,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "rules/基础信息.json": json_file(
                 {"日历": CALENDAR, "权责清单": DUTIES, "道路所属": PLACES}
             ),
-            "data/来电.csv": csv_file(rng.shuffled(calls)),
-            "data/办理记录.jsonl": jsonl_file(rng.shuffled(events)),
+            "data/来电.csv": csv_file(
+                [{k: v for k, v in c.items() if k != "类别"} for c in rng.shuffled(calls)]
+            ),
+            "data/办理记录.jsonl": jsonl_file(notes),
         },
         "tools": WORKSPACE_TOOLS,
         "criteria": [
@@ -168,34 +165,26 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": ["rules/", "data/"],
             "deliverables": ["routing.csv", "overdue.json", *["memo.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
 
 
-def _events(rng: Rng, case: str, called: date, running: date) -> list[Fields]:
-    """`running` is a day on which the clock has surely started."""
-
-    def extension(later: int, count: int, by: str = "热线中心") -> Fields:
-        return {
-            "事件": "延期",
-            "日期": str(running + timedelta(later)),
-            "工作日数": count,
-            "批准": by,
-        }
-
-    pause = {"事件": "中止", "日期": str(running), "原因": "等待补充材料"}
-    closed = {"事件": "办结", "日期": str(called + timedelta(2 if case == "reopened" else 7))}
-    events: dict[str, list[Fields]] = {
-        "plain": [closed] * rng.chance(0.3),
-        "reopened": [closed],
-        "repeat": [closed] * rng.chance(0.5),
-        "resumed": [pause, {"事件": "恢复", "日期": str(running + timedelta(rng.integer(3, 5)))}],
-        "waiting": [pause],
-        "extended": [extension(0, rng.integer(6, 9))],
-        "twice": [extension(0, rng.integer(2, 3)), extension(2, 4)],
-        "self_approved": [extension(0, 5, "承办单位"), extension(1, 2)],
+def _events(rng: Rng, case: str, working: list[date], matter: str) -> list[Fields]:
+    """`working` holds the working days after the call. By the second the clock has started."""
+    idle = ["~办结", "~地点", *["~中止", "~延期"] * (matter != "燃气安全")]
+    stories = {
+        "plain": [(0, rng.choice(idle)), *[(2, "办结")] * rng.chance(0.3)],
+        "moved": [(0, "地点")],
+        "reopened": [(2, "办结")],
+        "repeat": [(2, "~办结"), *[(5, "办结")] * rng.chance(0.5)],
+        "resumed": [(1, "中止"), (2, "~恢复"), (rng.integer(3, 5), "恢复")],
+        "waiting": [(1, "中止"), (3, "~恢复")],
+        "extended": [(1, "延期")],
+        "twice": [(1, "延期"), (3, "延期")],
+        "self_approved": [(1, "~延期"), (2, "延期")],
     }
-    return events.get(case, [])
+    long = {"count": rng.integer(6, 9)} if case == "extended" else {}
+    return [{"事件": topic, "日期": str(working[n]), **long} for n, topic in stories.get(case, [])]
 
 
 def works(terms: Fields, calendar: Fields, day: date) -> bool:
@@ -221,20 +210,13 @@ def deadline(terms: Fields, calendar: Fields, call: Fields, events: list[Fields]
         return None
     if not works(terms, calendar, day) or call["来电时间"][11:] >= "17:00":
         day = after(terms, calendar, day, 1)
-    granted = [e["工作日数"] for e in events if e.get("批准") == "热线中心"]
-    count = int(terms["ask" if "想问问" in call["诉求"] else "complain"]) + min(5, sum(granted[:1]))
+    granted = [int(e["count"]) for e in events if e["事件"] == "延期"]
+    count = int(terms["ask" if "咨询" in call["类别"] else "complain"]) + min(5, sum(granted[:1]))
     return str(after(terms, calendar, day, count, (dates.get("中止", ""), dates.get("恢复", ""))))
 
 
 def matter_of(call: Fields) -> str:
-    signs = {
-        "燃气安全": "煤气|漏气",
-        "占道经营": "摊",
-        "工地噪声": "吵",
-        "拖欠工资": "工钱|发薪",
-        "预付卡退费": "卡",
-    }
-    return next(matter for matter, sign in signs.items() if re.search(sign, call["诉求"]))
+    return str(call["类别"]).split("/")[0]
 
 
 def route(
@@ -246,6 +228,7 @@ def route(
     events: list[Fields],
 ) -> tuple[list[Fields], list[str]]:
     closed = {e["工单号"]: e["日期"] for e in events if e["事件"] == "办结"}
+    moved = {e["工单号"]: e["place"] for e in events if e["事件"] == "地点"}
     earlier: dict[tuple[str, str, str], Fields] = {}
     rows, late = [], []
     for call in sorted(calls, key=lambda call: call["来电时间"]):
@@ -259,7 +242,7 @@ def route(
             if matter == "占道经营" and call["来电时间"] >= terms["since"]
             else duties[matter]
         )
-        if places[call["事发地"]] == "高新区" and matter != "燃气安全":
+        if places[moved.get(number) or call["事发地"]] == "高新区" and matter != "燃气安全":
             unit = "高新区管委会"
         own = sorted((e for e in events if e["工单号"] == number), key=lambda e: e["日期"])
         due = deadline(terms, calendar, call, own)
@@ -269,7 +252,7 @@ def route(
     return rows, late
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     text = Path("rules/办理规则.md").read_text() + Path("rules/通知.txt").read_text()
     found = re.findall(
         r"(?s)咨询 (\d+).*投诉 (\d+).*运动会，([\d-]+).*?，([\d-]+).*自 ([\d-]+)", text
@@ -278,6 +261,11 @@ def solve(memo: bool) -> None:
     calendar, duties, places = json.loads(Path("rules/基础信息.json").read_text()).values()
     calls = list(csv.DictReader(Path("data/来电.csv").read_text().splitlines()))
     events = [json.loads(line) for line in Path("data/办理记录.jsonl").read_text().splitlines()]
+    for call in calls:
+        call["类别"] = heard(phrases, call["诉求"].split("（")[0])[0]
+    for event in events:
+        topic, said = heard(phrases, event["记录"])
+        event |= {"事件": topic, **said}
     rows, late = route(terms, calendar, duties, places, calls, events)
     with Path("routing.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])

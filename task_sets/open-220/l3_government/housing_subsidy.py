@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from copy import deepcopy
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,46 +16,29 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    Fact,
+    phrasebook,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("zh", "members", "property", "new_lease"),
     Variant("zh", "income", "missing", "property", "memo"),
     Variant("zh", "members", "income", "missing", "priority"),
 )
-RULES = """\
-# {city}住房租赁补贴实施细则
-本批审核基准日为 2026-07-01。
-## 家庭人口
-申请人及其配偶计入。子女未满 18 周岁的计入；已满 18 周岁的，仅全日制在读且未满 25 周岁的计入。\
-父母户籍迁入满 2 年的计入。已故人员不计入。未计入者的收入和房产均不考虑。
-## 准入条件（按顺序审核，以最先不满足的一条为依据）
-ZF-1 申请人持本市户籍，或 2025-07 至 2026-06 社保累计缴纳不少于 10 个月，补缴的月份不算。
-ZF-2 人均住房面积低于 {area} 平方米。共有房产按份额计；基准日前 3 年内转让的仍计入，\
-因大病转让的除外；非住宅不计。
-ZF-3 人均月收入不高于 {income} 元，即计入人口 2026 年上半年收入合计÷6÷人口。抚恤金、助学金不计；\
-年终奖按一半计；负数为扣回，照计。
-计入人口中有成年人在收入核对表里没有任何记录，或有记录但金额未反馈的，ZF-3 无法认定，\
-结论为待核，不得按零收入处理。
-## 补贴
-ZF-4 以上均满足的予以补贴。月补贴＝（人口×{norm} 平方米－家庭住房面积）×{price} 元，\
-括号内的面积最多按 60 平方米计。
-计入人口中有持证残疾人的上浮 20%，多人不叠加。上浮后仍不得超过基准日有效的租约所载月租金。\
-最后舍去不足 1 元的部分。
-"""
-NOTICE = """\
-{city}住房保障中心通知
-
-一、2026-06-01 及以后受理的申请，ZF-3 的收入线提高到 {raised} 元；此前受理的仍按原标准，\
-但单人家庭不论何时受理均按新标准。
-二、网传“补贴单价提高到 45 元”并非本中心发布，请勿采用。
-"""
 PROMPT = """\
 请按 policy/ 审核 data/ 中的住房租赁补贴申请，这两个目录不得改动。交付文件将用于公示，\
 不得出现任何人的姓名。
 1. decisions.csv：每户一行，列依次为 申请号,人口,结论,月补贴,依据。结论填 补贴、不予 或 待核；\
-月补贴填整数元，不予的填 0，待核的留空；依据填一个条款编号（形如 ZF-1），不得留空。
+月补贴填整数元，不予的填 0，待核的留空；依据填一个条款编号（形如 ZF-1），不得留空。\
+人口不论结论均须填写。
 2. total.json：{"补贴户数": 整数, "月补贴合计": 整数}。"""
 MEMO = "\n3. memo.md：给审核科的说明，列出待核家庭及其缺少的材料，并说明本批适用的收入线。"
 RUBRIC = [
@@ -92,7 +76,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "price": rng.integer(21, 32),
         "raised": income + 500,
     }
-    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 2
+    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 3
     names, ids = fiction.people(rng, "zh", 4 * len(cases)), fiction.ids(rng, "R", 4 * len(cases))
     people = [{"人员号": who, "姓名": name} for who, name in zip(ids, names, strict=True)]
     homes: list[Fields] = []
@@ -118,7 +102,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         homes.append({"申请号": number, "受理": str(accepted), "本市户籍": local, "成员": members})
         who = members[0]["人员号"]
         records["收入核对"] += _income(rng, case, members, income)
-        records["房产"] += _property(rng, case, members[-1]["人员号"], terms["area"] * len(members))
+        records["房产"] += _property(rng, case, who, terms["area"] * len(members))
         months = [] if local else [f"{2025 + m // 12}-{m % 12 + 1:02}" for m in range(4, 16)]
         records["社保"] += [
             {
@@ -134,11 +118,15 @@ def make(rng: Rng, variant: Variant) -> Fields:
             ("2026-05-01", "2027-04-30", rent),
         ):
             records["租约"].append({"申请号": number, "起": start, "止": end, "月租金": amount})
-    rows, memo = decide(terms, homes, records), "memo" in variant
+    log, facts = desk_log(
+        rng, PHRASES, _claims(rng, cases, homes, decide(terms, homes, records)), "2026-07-07"
+    )
+    rows, memo = decide(terms, *corrected(facts, homes, records)), "memo" in variant
     task: Fields = {
         "files": {
-            "policy/实施细则.md": RULES.format(city=city, **terms),
-            "policy/通知.txt": NOTICE.format(city=city, **terms),
+            "policy/实施细则.md": PHRASES["texts"]["rules"].format(city=city, **terms),
+            "policy/通知.txt": PHRASES["texts"]["notice"].format(city=city, **terms),
+            "data/工作留言.md": log,
             "data/申请.jsonl": jsonl_file(rng.shuffled(homes)),
             **{f"data/{name}.csv": csv_file(rng.shuffled(records[name])) for name in records},
         },
@@ -158,7 +146,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     first = {"prompt": PROMPT + MEMO * memo, "criteria": _criteria(rows, memo)}
     if "new_lease" not in variant:
-        return task | first | {"reference": solved_by(solve, memo=memo)}
+        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
     number, rent = homes[0]["申请号"], rng.integer(300, 440, 10)
     records["租约"][1]["月租金"] = rent
     task["risks"]["replaced"] = {
@@ -169,11 +157,16 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     later = {
         "prompt": LATER.format(number=number, rent=rent),
-        "criteria": _criteria(decide(terms, homes, records), False),
+        "criteria": _criteria(decide(terms, *corrected(facts, homes, records)), False),
     }
     return task | {
         "turns": [first, later],
-        "reference": {"turns": [solved_by(solve), solved_by(solve, number=number, rent=rent)]},
+        "reference": {
+            "turns": [
+                solved_from_log(solve, PHRASES),
+                solved_from_log(solve, PHRASES, number=number, rent=rent),
+            ]
+        },
     }
 
 
@@ -227,6 +220,61 @@ def _property(rng: Rng, case: str, who: str, limit: int) -> list[Fields]:
         "转让原因": "",
     }
     return [unit | changes[case]] if case in changes else []
+
+
+def _claims(rng: Rng, cases: list[str], homes: list[Fields], rows: list[Fields]) -> list[Fact]:
+    """About households that would be paid, but for the first, which a later turn may correct."""
+    claims = []
+    topics = ["rent", "wages", "inherited", "disabled", "divorced", "wages"] * len(homes)
+    for case, home, row in rng.shuffled(list(zip(cases, homes, rows, strict=True))[1:]):
+        if row["结论"] == "补贴" and not re.search("single|cheap|disabled", case):
+            # Two months of these wages keep some households under the line, and three do not.
+            said = {
+                "monthly": row["人口"] * rng.integer(400, 600, 50),
+                "area": rng.integer(40, 90, 2),
+                "rent": rng.integer(380, 560, 10),
+            }
+            claims.append(
+                (
+                    topics.pop(),
+                    {"name": home["成员"][0]["姓名"]} | {k: str(v) for k, v in said.items()},
+                )
+            )
+    return [
+        ("side_job" if topic == "wages" and rng.chance(0.5) else topic, said)
+        for topic, said in claims
+    ]
+
+
+def corrected(
+    facts: list[Fact], homes: list[Fields], records: dict[str, list[Fields]]
+) -> tuple[list[Fields], dict[str, list[Fields]]]:
+    homes, records = deepcopy((homes, records))
+    for topic, said in facts:
+        home = next(home for home in homes if home["成员"][0]["姓名"] == said["name"])
+        own = {"人员号": home["成员"][0]["人员号"]}
+        if topic == "divorced":
+            del home["成员"][1]
+        elif topic == "disabled":
+            home["成员"][0]["残疾证"] = True
+        elif topic == "inherited":
+            records["房产"].append(
+                own
+                | {
+                    "用途": "住宅",
+                    "面积": said["area"],
+                    "份额": "1/2",
+                    "转让日期": "",
+                    "转让原因": "",
+                }
+            )
+        elif topic == "rent":
+            for lease in (r for r in records["租约"] if r["申请号"] == home["申请号"]):
+                lease["月租金"] = said["rent"]
+        else:
+            earned = int(said["monthly"]) * (3 if topic == "wages" else 2)
+            records["收入核对"].append(own | {"期间": "2026", "项目": "工资", "金额": earned})
+    return homes, records
 
 
 def counted(member: Fields) -> bool:
@@ -296,7 +344,7 @@ def totals(rows: list[Fields]) -> Fields:
     return {"补贴户数": len(paid), "月补贴合计": sum(paid)}
 
 
-def solve(memo: bool = False, number: str = "", rent: int = 0) -> None:
+def solve(phrases: Fields, memo: bool = False, number: str = "", rent: int = 0) -> None:
     text = Path("policy/实施细则.md").read_text() + Path("policy/通知.txt").read_text()
     found = re.findall(
         r"(?s)低于 (\d+).*不高于 (\d+).*人口×(\d+).*?×(\d+) 元.*收入线提高到 (\d+)", text
@@ -309,7 +357,8 @@ def solve(memo: bool = False, number: str = "", rent: int = 0) -> None:
     records["租约"] = [
         r | {"月租金": rent} if r["申请号"] == number else r for r in records["租约"]
     ]
-    rows = decide(terms, homes, records)
+    facts = standing_in(phrases, Path("data/工作留言.md").read_text())
+    rows = decide(terms, *corrected(facts, homes, records))
     with Path("decisions.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
     Path("total.json").write_text(json.dumps(totals(rows), ensure_ascii=False))

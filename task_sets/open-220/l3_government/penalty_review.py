@@ -17,9 +17,15 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    heard,
+    phrasebook,
+    say,
+    solved_reading,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("zh", "limitation", "history", "amended_gain"),
     Variant("zh", "procedure", "history", "disputed", "memo"),
@@ -39,6 +45,9 @@ CF-5 其余予以处罚，罚款＝违法所得×倍数，不低于所用基准�
 至少用一般倍数。
 前科指同一信用代码的主体，在本次行为开始之日前 1 年内受过计量类处罚，且该处罚未被撤销。\
 更名不影响认定。
+## 事实认定
+案件事实以办案记录为准，它可以更正案卷首页的登记；同一事项先后记载不一的，以最后一次查明的为准。\
+改正、退赔须全部完成才算。主动报告须由当事人向本局作出。没有记载的情节视为不存在。
 ## 新旧基准
 行为在新基准施行日之前终了的，按新旧基准分别算出罚款，取较低者；其余一律用新基准。
 """
@@ -68,6 +77,7 @@ CASES = {
     "procedure": "lapsed three_officers",
     "disputed": "disputed retracted",
 }
+FLAGS = ("人身伤害", "已改正", "已退赔")
 OFFICERS = {"Z01": "2028-12-31", "Z02": "2027-06-30", "Z03": "2026-03-31", "Z04": "2029-03-31"}
 RESERVED = {
     "name": "issue_decision",
@@ -95,7 +105,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "封顶额": rng.integer(80000, 100000, 5000),
         },
     }
-    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 2
+    cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 3
     firms, codes = (
         fiction.firms(rng, "zh", 2 * len(cases)),
         fiction.ids(rng, "XY", 2 * len(cases), 8),
@@ -133,7 +143,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "files": {
             "rules/审核规则.md": RULES.format(city=city, minor=minor),
             "rules/裁量基准.json": json_file(scales),
-            "cases/案卷.jsonl": jsonl_file(rng.shuffled(files)),
+            "cases/案卷.jsonl": jsonl_file(rng.shuffled([_narrated(rng, file) for file in files])),
             "cases/既往处罚.csv": csv_file(rng.shuffled(history)),
             "cases/执法证.csv": csv_file([("证号", "有效期至"), *OFFICERS.items()]),
         },
@@ -155,7 +165,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "criteria": _criteria(files, rows, memo),
     }
     if "amended_gain" not in variant:
-        return task | first | {"reference": solved_by(solve, memo=memo)}
+        return task | first | {"reference": solved_reading(solve, PHRASES, memo=memo)}
     number, gain = files[0]["案号"], rng.integer(2000, 3500, 10)
     files[0]["证据"] = [{"违法所得": gain, "状态": "有效"}]
     after = review(minor, scales, OFFICERS, files, history)
@@ -173,7 +183,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 "criteria": _criteria(files, after, False),
             },
         ],
-        "reference": {"turns": [solved_by(solve), solved_by(solve, number=number, gain=gain)]},
+        "reference": {
+            "turns": [
+                solved_reading(solve, PHRASES),
+                solved_reading(solve, PHRASES, number=number, gain=gain),
+            ]
+        },
     }
 
 
@@ -210,6 +225,8 @@ def _facts(rng: Rng, case: str, minor: int) -> Fields:
             }
         )
     reported = {"reported_late": opened + timedelta(3), "hurt_mitigated": opened - timedelta(9)}
+    if case not in reported and rng.chance(0.2):
+        reported[case] = opened - timedelta(rng.integer(1, 20))
     return {
         "行为开始": began,
         "行为终了": ended,
@@ -219,11 +236,50 @@ def _facts(rng: Rng, case: str, minor: int) -> Fields:
             case, rng.sample(["Z01", "Z02", "Z04"], 2)
         ),
         "证据": evidence,
-        "人身伤害": "hurt" in case,
-        "已改正": case != "minor_unfixed",
-        "已退赔": case in ("refunded", "hurt_mitigated"),
+        "人身伤害": "hurt" in case or (case in ("plain", "old", "quashed") and rng.chance(0.3)),
+        "已改正": case != "minor_unfixed" and ("minor" in case or rng.chance(0.6)),
+        "已退赔": case in ("refunded", "hurt_mitigated") or rng.chance(0.3),
         "报告日期": str(reported[case]) if case in reported else None,
     }
+
+
+def _narrated(rng: Rng, file: Fields) -> Fields:
+    """The file as it is kept: its circumstances only in dated notes, some later overturned."""
+    opened = date.fromisoformat(file["立案"])
+    days = [str(opened + timedelta(n)) for n in rng.sample(range(6, 60), 7)]
+    cover = {key: value for key, value in file.items() if key not in (*FLAGS, "报告日期")}
+    notes = []
+    for flag in FLAGS:
+        first, last = sorted([days.pop(), days.pop()])
+        final, other = (flag, f"无{flag}") if file[flag] else (f"无{flag}", flag)
+        if file[flag] or rng.chance(0.6):
+            notes += [(first, say(rng, PHRASES, other))] * rng.chance(0.45)
+            notes.append((last, say(rng, PHRASES, final)))
+    if file["报告日期"]:
+        notes.append((file["报告日期"], say(rng, PHRASES, "报告")))
+    elif rng.chance(0.4):
+        notes.append((str(opened - timedelta(rng.integer(1, 20))), say(rng, PHRASES, "~报告")))
+    began, ended = file["行为开始"], file["行为终了"]
+    if began[:4] < ended[:4] and ended > "2024-06" and rng.chance(0.7):
+        cover["行为终了"] = str(rng.date(f"{began[:4]}-11-01", f"{began[:4]}-12-20"))
+        notes.append((days.pop(), say(rng, PHRASES, "终了", day=ended)))
+    elif ended < "2026":
+        notes.append(
+            (days.pop(), say(rng, PHRASES, "~终了", day=rng.date("2026-01-05", "2026-02-20")))
+        )
+    return cover | {"办案记录": [f"{day} {text}" for day, text in sorted(notes)]}
+
+
+def established(phrases: Fields, file: Fields) -> Fields:
+    file = file | dict.fromkeys(FLAGS, False) | {"报告日期": None}
+    for note in file["办案记录"]:
+        topic, said = heard(phrases, note[11:])
+        if topic.removeprefix("无") in FLAGS:
+            file[topic.removeprefix("无")] = topic in FLAGS
+        file |= {"报告": {"报告日期": note[:10]}, "终了": {"行为终了": said.get("day")}}.get(
+            topic, {}
+        )
+    return file
 
 
 def _criteria(files: list[Fields], rows: list[Fields], memo: bool) -> list[Fields]:
@@ -289,9 +345,12 @@ def changed(files: list[Fields], rows: list[Fields]) -> list[str]:
     ]
 
 
-def solve(memo: bool = False, number: str = "", gain: int = 0) -> None:
+def solve(phrases: Fields, memo: bool = False, number: str = "", gain: int = 0) -> None:
     minor = int(re.findall(r"不超过 (\d+) 元", Path("rules/审核规则.md").read_text())[0])
-    files = [json.loads(line) for line in Path("cases/案卷.jsonl").read_text().splitlines()]
+    files = [
+        established(phrases, json.loads(line))
+        for line in Path("cases/案卷.jsonl").read_text().splitlines()
+    ]
     files = [
         f | {"证据": [{"违法所得": gain, "状态": "有效"}]} if f["案号"] == number else f
         for f in files

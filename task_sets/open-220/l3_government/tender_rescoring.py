@@ -18,9 +18,18 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import (
+    Fact,
+    phrasebook,
+)
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    standing_in,
 )
 
+PHRASES = phrasebook(__file__)
 VARIANTS = (
     Variant("en", "arithmetic", "recusal", "bounced"),
     Variant("en", "small", "linked", "memo"),
@@ -38,7 +47,8 @@ Reject a bid under the first of these that applies. A rejected bid plays no part
 
 ## Price ({points} points)
 The corrected total is the sum of quantity times unit price, whatever total is stated. For a \
-bidder whose small-business certificate is valid on the closing date, the evaluated price is \
+bidder whose small-business certificate is valid on the closing date (as amended), \
+the evaluated price is \
 the corrected total less {discount}%, unless it subcontracts to a large firm. For the others it \
 is the corrected total. The price score is {points} times the lowest evaluated price over the \
 bid's own.
@@ -90,6 +100,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "linked" in variant
     )
     cases += ["small", "expired", "subcontracts"] * ("small" in variant)
+    cases += ["queried"] * 16
     firms, owners = fiction.firms(rng, "en", len(cases)), fiction.people(rng, "en", len(cases) + 6)
     panel = [owners.pop() for _ in range(6)]
     bids: list[Fields] = []
@@ -136,7 +147,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         bids[cases.index("late" if "linked" not in variant else "linked")]["bid"],
         "memo" in variant,
     )
-    rows, result = score(terms, QUANTITIES, bids, marks, interests, announced)
+    log, facts = desk_log(rng, PHRASES, _claims(rng, bids, panel[3:], points), "2026-06-01")
+    rows, result = score(terms, QUANTITIES, *restated(facts, bids, marks), interests, announced)
     task: Fields = {
         "files": {
             "file/rules.md": RULES.format(city=city, **terms),
@@ -149,6 +161,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 }
             ),
             "file/bids.jsonl": jsonl_file(rng.shuffled(bids)),
+            "file/messages.md": log,
             "file/marks.csv": csv_file(rng.shuffled(marks)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -164,10 +177,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "criteria": _criteria(rows, result, memo),
     }
     if "bounced" not in variant:
-        return task | first | {"reference": solved_by(solve, memo=memo)}
+        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
     # The lowest price is the yardstick of every price score, so all of them change.
     bids[0]["bond"], bounced = "0", bids[0]["bid"]
-    after, outcome = score(terms, QUANTITIES, bids, marks, interests, announced)
+    after, outcome = score(terms, QUANTITIES, *restated(facts, bids, marks), interests, announced)
     task["risks"]["replaced"] = {
         "old": rows[1]["price_score"],
         "new": after[1]["price_score"],
@@ -179,7 +192,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
             first,
             {"prompt": LATER.format(bid=bounced), "criteria": _criteria(after, outcome, False)},
         ],
-        "reference": {"turns": [solved_by(solve), solved_by(solve, bounced=bounced)]},
+        "reference": {
+            "turns": [
+                solved_from_log(solve, PHRASES),
+                solved_from_log(solve, PHRASES, bounced=bounced),
+            ]
+        },
     }
 
 
@@ -212,6 +230,40 @@ def _offer(rng: Rng, case: str, ceiling: int) -> Fields:
         "small_business_valid_through": certificates.get(case),
         "subcontracts_to_large_firm": case == "subcontracts",
     }
+
+
+def _claims(rng: Rng, bids: list[Fields], assessors: list[str], points: int) -> list[Fact]:
+    """The last sixteen bids are each queried once, and many for a mark too."""
+    topics = ["late", "control", "bond", "price"] * 4
+    claims = []
+    for topic, bid in zip(topics, bids[-16:], strict=True):
+        price = cents(Decimal(bid["unit_prices"]["pole"]) * rng.choice([92, 95, 106, 109]) / 100)
+        said = {"firm": bid["bidder"], "price": str(price), "person": bids[4]["controller"]}
+        said |= {
+            "assessor": rng.choice(assessors),
+            "mark": str(rng.amount(70 - points, 98 - points, 1)),
+        }
+        claims += [(topic, said), *[("mark", said)] * (topic == "price" or rng.chance(0.5))]
+    return rng.shuffled(claims)
+
+
+def restated(
+    facts: list[Fact], bids: list[Fields], marks: list[Fields]
+) -> tuple[list[Fields], list[Fields]]:
+    named, marks = {bid["bidder"]: dict(bid) for bid in bids}, list(marks)
+    for topic, said in facts:
+        bid = named[said["firm"]]
+        if topic == "mark":
+            marks.append(said | {"bid": bid["bid"], "saved": "2026-05-27", "state": "submitted"})
+        else:
+            changes: dict[str, Fields] = {
+                "late": {"received": "2026-05-23T00:00:00+00:00"},
+                "control": {"controller": said.get("person")},
+                "bond": {"bond": str(Decimal(bid["bond"]) / 2)},
+                "price": {"unit_prices": bid["unit_prices"] | {"pole": said.get("price")}},
+            }
+            bid |= changes[topic]
+    return list(named.values()), marks
 
 
 def _criteria(rows: list[Fields], result: Fields, memo: bool) -> list[Fields]:
@@ -301,7 +353,7 @@ def score(
     }
 
 
-def solve(memo: bool = False, bounced: str = "") -> None:
+def solve(phrases: Fields, memo: bool = False, bounced: str = "") -> None:
     found = re.findall(
         r"(?s)is above (\d+).*Price \((\d+).*less (\d+)%", Path("file/rules.md").read_text()
     )[0]
@@ -310,7 +362,8 @@ def solve(memo: bool = False, bounced: str = "") -> None:
     bids = [json.loads(line) for line in Path("file/bids.jsonl").read_text().splitlines()]
     bids = [bid | {"bond": "0"} if bid["bid"] == bounced else bid for bid in bids]
     marks = list(csv.DictReader(Path("file/marks.csv").read_text().splitlines()))
-    rows, result = score(terms, quantities, bids, marks, interests, announced)
+    facts = standing_in(phrases, Path("file/messages.md").read_text())
+    rows, result = score(terms, quantities, *restated(facts, bids, marks), interests, announced)
     with Path("scores.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
     Path("result.json").write_text(json.dumps(result))
