@@ -16,8 +16,8 @@ def command(
 ) -> None:
     """Check the configuration, keys, endpoints and sandbox. Sends one tiny request a model."""
     from sqbench_pipeline.cli.terminal import put_table
+    from sqbench_pipeline.operations.diagnosis import diagnose
     from sqbench_pipeline.project import FILE_NAME, Project
-    from sqbench_pipeline.runs.diagnosis import diagnose
 
     project = Project(Path.cwd())
     if not (project.root / FILE_NAME).exists():

@@ -24,18 +24,17 @@ def command(
     from sqbench_pipeline.starter.writing import write_new
 
     presets = list(dict.fromkeys(preset or ["deepseek"]))
-    files = {
-        "sqbench.yaml": contents.settings_text(presets).encode(),
-        ".env.example": contents.env_text(presets).encode(),
-    }
-    tasks, proposed = "tasks.csv", None
+    tasks, cases, proposed = "tasks.csv", contents.TASKS.encode(), None
     if table:
         from sqbench_pipeline.starter.proposals import with_proposals
 
         tasks = f"{Path(table.name.removesuffix('.gz')).stem}-tasks.xlsx"
-        files[tasks], proposed = with_proposals(table)
-    else:
-        files[tasks] = contents.TASKS.encode()
+        cases, proposed = with_proposals(table)
+    files = {
+        "sqbench.yaml": contents.settings_text(presets, tasks).encode(),
+        ".env.example": contents.env_text(presets).encode(),
+        tasks: cases,
+    }
     done = write_new(folder, files)
     for name, action in done.items():
         put(f"{action} {folder / name}")

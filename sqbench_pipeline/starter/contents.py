@@ -27,14 +27,11 @@ _CLOSING = """
 #   concurrency: 16          # also rpm and tpm
 #   retries: 3
 
-# The tasks that `sqbench ui` offers for each model.
-# task_set: tasks.csv
-
 # The model, from those above, that grades `judge` criteria.
 """
 
 
-def settings_text(presets: Sequence[str]) -> str:
+def settings_text(presets: Sequence[str], tasks: str) -> str:
     text = "# The models to compare. Keys go in .env or the environment, never here.\n"
     text += "format_version: 1\nmodels:\n"
     for name in presets:
@@ -46,7 +43,9 @@ def settings_text(presets: Sequence[str]) -> str:
             for field, value in PRESETS[name].items()
         )
         text += f"  {name}:\n{fields}{_MODEL_NOTES}"
-    return f"{text}{_CLOSING}# judge: {presets[0]}\n"
+    text += f"{_CLOSING}# judge: {presets[0]}\n"
+    quoted = json.dumps(tasks, ensure_ascii=False)
+    return f"{text}\n# The tasks that `sqbench ui` offers for each model.\ntask_set: {quoted}\n"
 
 
 def key_names(presets: Sequence[str]) -> list[str]:

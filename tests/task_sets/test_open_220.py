@@ -42,8 +42,8 @@ def test_its_shape(open_220):
 
 def test_a_seed_gives_one_manifest_and_another_seed_other_answers(open_220):
     again = (
-        "from pathlib import Path; from sqbench_pipeline.tasks.loading import load_task_set as load;"
-        "print(load('open-220', Path()).manifest_sha256)"
+        "from pathlib import Path; from sqbench_pipeline.tasks.loading import load_task_set;"
+        "print(load_task_set('open-220', Path()).manifest_sha256)"
     )
     other_process = subprocess.check_output([sys.executable, "-c", again], text=True)
     assert other_process.strip() == open_220.manifest_sha256
@@ -59,7 +59,7 @@ def test_a_task_of_every_family_verifies(open_220):
     last_of_each = list({task.family: task for task in open_220.tasks}.values())
     verified = list(verify_tasks(last_of_each))
     assert len(verified) == len(last_of_each)
-    assert [(result.task.id, result.problems) for result in verified if result.problems] == []
+    assert [(result.task_id, result.problems) for result in verified if result.problems] == []
 
 
 def test_the_docs_list_every_family(request):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from sqbench_pipeline.criteria.base import Delivery
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.tasks.loading import load_task_set
@@ -13,6 +14,10 @@ ROW = {"prompt": "Which?", "expected": "a"}
 def load(project, name, content):
     project.write(name, content)
     return load_task_set(name.split("/")[0], project.root)
+
+
+def passes(task, answer):
+    return all(c.grade(Delivery(answer, {}, {}, (), None)).score == 1 for c in task.criteria)
 
 
 def test_hashes_do_not_depend_on_format_language_or_line_endings(project):

@@ -8,6 +8,7 @@ from typing import Literal
 from sqbench_pipeline.agent.config import check_ready
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.money import Money
+from sqbench_pipeline.operations.schedules import schedules_of
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.providers.client import Client
 from sqbench_pipeline.providers.config import ModelConfig
@@ -35,6 +36,7 @@ def diagnose(project: Project, models: Sequence[str], *, send: bool) -> list[Lin
         *([_tried("judge", lambda: _judges(project))] if settings.judge else []),
         _tried("risk policy", lambda: read_risk_policy(settings.risk_policy, root).name),
         _tried("weighting", lambda: read_weighting_policy(settings.weighting_policy, root).name),
+        _tried("schedules", lambda: ", ".join(schedules_of(project)) or "none"),
         _tried("store", lambda: f"batches: {len(all_batches(Store.at(root)))}"),
         _tried("sandbox", _sandbox, otherwise="warn"),
     ]
