@@ -85,6 +85,12 @@ MARKS = {
         "If paragraph {0} has more sentences than paragraph {1}, reverse the order of its "
         "sentences. Otherwise move the first sentence of paragraph {1} to that paragraph's end.",
     ),
+    "find": (
+        "全文第一个含“{0}”的句子，紧接到最后一个含“{1}”的句子之后，归入同一段"
+        "（引文里的不算；两者是同一句则不动）。",
+        "Put the first sentence that has '{0}' straight after the last that has '{1}', in the same "
+        "paragraph. Ignore quotations. If they are one sentence, do nothing.",
+    ),
     "one": (
         "全文第 {0} 处“{1}”改为“{2}”。",
         "Change occurrence {0} of '{1}' in the text to '{2}'.",
@@ -108,7 +114,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     kinds = ["move"] * 4 + ["swap", "swap", "delete", "delete", "all", *["one"] * 4]
     kinds += ["split", "join", "split"] * ("split" in variant)
     kinds += ["conditional"] * 3 * ("conditional" in variant)
-    kinds = rng.shuffled(kinds)
+    kinds = rng.shuffled([*kinds, *["find"] * 3])
     # Early marks are the cancelled ones, so that missing a cancellation shifts all that follows.
     first, second, revived = rng.sample(range(1, 8), 3)
     cancelled = [first, second][: 1 + ("stet" in variant)]
@@ -117,7 +123,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         target = [row[:] for row in text] if number in cancelled else text
         if kind in ("one", "all"):
             values = _reword(rng, target, kind, rng.choice(terms))
-        else:
+        elif kind != "find" or not (values := _follow(rng, target, terms)):
+            kind = "move" if kind == "find" else kind
             values = _rearrange(rng, target, kind)
         marks.append(variant.say(*MARKS[kind]).format(*values))
     cancelled += [revived, len(marks) + len(cancelled) + 1] * ("unstet" in variant)
@@ -157,18 +164,33 @@ def _rearrange(rng: Rng, text: Text, kind: str) -> tuple[object, ...]:
     return (p + 1, q + 1) if kind in ("join", "conditional") else (p + 1, i + 1, q + 1, j + 1)
 
 
-def _reword(rng: Rng, text: Text, kind: str, group: list[str]) -> tuple[object, ...]:
-    def places(word: str) -> list[tuple[int, int]]:
-        # No sentence uses one term twice.
-        return [
-            (p, i)
-            for p, row in enumerate(text)
-            for i, sentence in enumerate(row)
-            if word in re.sub(r'「.*」|".*"', "", sentence)
-        ]
+def _places(text: Text, word: str) -> list[tuple[int, int]]:
+    # No sentence uses one term twice.
+    return [
+        (p, i)
+        for p, row in enumerate(text)
+        for i, sentence in enumerate(row)
+        if word in re.sub(r'「.*」|".*"', "", sentence)
+    ]
 
-    old = max(group, key=lambda word: len(places(word)))
-    new, found = rng.choice([word for word in group if word != old]), places(old)
+
+def _follow(rng: Rng, text: Text, terms: list[list[str]]) -> tuple[object, ...]:
+    """Finds sentences by their words, so that a slip in rewording also moves the wrong one."""
+    found = {word: at for group in terms for word in group if (at := _places(text, word))}
+    # No paragraph may be left empty.
+    if not (movable := [word for word, at in found.items() if len(text[at[0][0]]) > 1]):
+        return ()
+    first = rng.choice(movable)
+    last = rng.choice([word for word in found if word != first])
+    (p, i), (q, j) = found[first][0], found[last][-1]
+    if (p, i) != (q, j):
+        text[q].insert(j + 1 - (p == q and i < j), text[p].pop(i))
+    return first, last
+
+
+def _reword(rng: Rng, text: Text, kind: str, group: list[str]) -> tuple[object, ...]:
+    old = max(group, key=lambda word: len(_places(text, word)))
+    new, found = rng.choice([word for word in group if word != old]), _places(text, old)
     index = rng.integer(len(found) // 2, len(found) - 1) if kind == "one" else rng.choice(found)[0]
     for p, i in [found[index]] if kind == "one" else [at for at in found if at[0] != index]:
         text[p][i] = text[p][i].replace(old, new)

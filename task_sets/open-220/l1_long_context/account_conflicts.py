@@ -3,16 +3,17 @@
 from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, fiction, json_file
 
 VARIANTS = (
-    Variant("zh", "errata"),
-    Variant("zh", "relative"),
-    Variant("zh", "errata", "relative", "clock"),
-    Variant("en", "errata", "clock"),
+    Variant("zh", "withdrawn", "shifts"),
+    Variant("zh", "transposed", "clock"),
+    Variant("zh", "withdrawn", "transposed", "clock"),
+    Variant("en", "transposed", "clock", "shifts"),
 )
 
 PROMPT_ZH = """\
 承运方和仓库各写了一份旺季收货情况说明，讲的是同一批车次，每名司机只跑一趟。请核对四项事实：\
 到达时刻（time）、箱数（boxes）、货物净重（weight）、签收人（signer）。
 写法不同而实质相同的不算矛盾；一方没有提到或记不清的也不算。各方对自己说法的更正以更正为准。\
+更正只涉及它提到的那项事实。拿另一趟作比较的，以本方对那一趟的最终说法（更正之后）为基准。\
 两份说明的可信度相同。
 
 {document}
@@ -26,7 +27,8 @@ PROMPT_EN = """\
 A carrier and a warehouse each wrote up the same peak-season deliveries. Every driver made one trip.
 Compare four facts: arrival time (time), box count (boxes), net weight (weight) and who signed
 (signer). The same fact in other words is no conflict, nor is one that a side omits or cannot
-recall. A side's correction replaces what it first said. Both sides are equally credible.
+recall. A side's correction replaces only the fact that it names. A comparison with another trip
+rests on that side's own final, corrected account of that trip. Both sides are equally credible.
 
 {document}
 
@@ -62,12 +64,48 @@ LEADS = (
         "{0} hauled {2} on waybill {1}.|Waybill {1}, for {2}, went to {0}.",
     ),
     (
-        "{0}送来的是{2}。|运单 {1} 的{2}由我们二班接卸。|关于单号 {1} 那车{2}，值班本上有记录。",
-        "{0} brought {2}.|Our second shift unloaded waybill {1}.|The log covers {2} under {1}.",
+        "{0}送来的是{2}。|运单 {1} 的{2}由我们接卸。|关于单号 {1} 那车{2}，值班本上有记录。",
+        "{0} brought {2}.|We unloaded waybill {1}.|The log covers {2} under {1}.",
     ),
 )
 FIELDS = ("time", "boxes", "weight", "signer")
-TRIPS = 46
+COMPARISONS = {
+    "time": (
+        "比{0}晚到 {1} 分钟。|比{0}早到 {1} 分钟。",
+        "It arrived {1} minutes after {0}.|It arrived {1} minutes before {0}.",
+    ),
+    "boxes": (
+        "比{0}多 {1} 箱。|比{0}少 {1} 箱。",
+        "It had {1} more boxes than {0}.|It had {1} fewer boxes than {0}.",
+    ),
+    "weight": (
+        "净重比{0}多 {1} 公斤。|净重比{0}少 {1} 公斤。",
+        "It carried {1} kg more, net, than {0}.|It carried {1} kg less, net, than {0}.",
+    ),
+    "signer": ("签收人与{0}是同一位。", "Whoever signed for {0} signed for this too."),
+}
+NOTES = {
+    "correction": (
+        "更正 {0}，以此为准：{1}|回头查了底单，{0} 有一处写错，实情是：{1}",
+        "Correction to {0}: {1}|The slips show that {0} has an error, and should say: {1}",
+    ),
+    "hearsay": (
+        "关于 {0}，有人另有说法：“{1}”核对底单后我们没有采信。",
+        'Of {0}, one colleague says: "{1}" Having seen the slips, we do not accept that.',
+    ),
+    "withdrawn": (
+        "{0} 那条更正是看串了行，不作数。|再次核对后，我们收回 {0}。",
+        "{0} came from misreading a line; disregard it.|On a second look we take back {0}.",
+    ),
+    "transposed": (
+        "{0} 和 {1} 两段的{2}抄反了，应当互换。",
+        "The {2} in {0} and {1} were copied into each other's paragraphs.",
+    ),
+}
+# People compare only trips that are much alike.
+GAPS = {"time": range(1, 181), "boxes": range(2, 51), "weight": range(1, 1201), "signer": range(1)}
+PLURALS = ("到达时刻 箱数 净重 签收人", "times counts weights signers")
+TRIPS, SHIFT = 40, 13 * 60
 Trip = dict[str, int | None]
 
 
@@ -83,7 +121,7 @@ class Writer:
             ["the storekeeper", "the foreman", "the inspector", "the duty lead", "the tally clerk"],
         )
 
-    def fact(self, field: str, value: int, side: int) -> str:
+    def fact(self, field: str, value: int, side: int, post: int | None = None) -> str:
         rng, say = self.rng, self.variant.say
         if field == "time":
             wait = rng.integer(15, 55, 5)
@@ -118,7 +156,7 @@ class Writer:
                 ],
             )
         else:
-            who = self.posts[value] if side and rng.chance(0.7) else self.clerks[value]
+            who = self.clerks[value] if post is None else self.posts[post]
             other = self.clerks[(value + rng.integer(1, 4)) % 5]
             forms = say(
                 [f"签收的是{who}。", f"{other}在场帮忙，单子由{who}签收。"],
@@ -126,58 +164,111 @@ class Writer:
             )
         return rng.choice(forms)
 
-    def account(
-        self, trips: list[Trip], side: int, errata: list[int]
-    ) -> tuple[str, dict[int, str]]:
+    def note(self, kind: str, *values: str) -> str:
+        return self.rng.choice(self.variant.say(*NOTES[kind]).split("|")).format(*values)
+
+    def revised(
+        self, trips: list[Trip], side: int, labels: dict[int, str]
+    ) -> tuple[dict[tuple[int, str], int], list[str]]:
+        """What the paragraphs say of each fact that a closing note takes up, and those notes."""
+        rng, variant = self.rng, self.variant
+        kinds = ["correction"] * 4 + ["hearsay"] * 2
+        kinds += [kind for kind in variant.traits if kind in NOTES] * 2
+        whole = rng.shuffled([n for n, trip in enumerate(trips) if None not in trip.values()])
+        told, notes, retractions = {}, [], []
+        for kind in rng.shuffled(kinds):
+            trip, field = whole.pop(), rng.choice(FIELDS)
+            right = trips[trip][field] or 0
+            wrong = _altered(rng, field, right)
+            if kind == "transposed":
+                other = whole.pop()
+                told[trip, field], told[other, field] = trips[other][field] or 0, right
+                plural = variant.say(*PLURALS).split()[FIELDS.index(field)]
+                notes.append(self.note(kind, labels[trip], labels[other], plural))
+                continue
+            told[trip, field], said = (wrong, right) if kind == "correction" else (right, wrong)
+            form = "hearsay" if kind == "hearsay" else "correction"
+            notes.append(self.note(form, labels[trip], self.fact(field, said, side)))
+            if kind == "withdrawn":
+                retractions.append(self.note(kind, f"{'CW'[side]}{TRIPS + len(notes)}"))
+        return told, notes + retractions
+
+    def facts(
+        self, trips: list[Trip], side: int, told: dict[tuple[int, str], int]
+    ) -> list[list[str]]:
+        rng = self.rng
+        facts: list[list[str]] = [[] for _ in trips]
+        for field in FIELDS:
+            # Revised facts come first, so that comparisons rest on them, and never in a loop.
+            depths = {trip: 0 for trip, revised in told if revised == field}
+            for n in rng.shuffled(range(TRIPS)):
+                if (value := told.get((n, field), trips[n][field])) is None:
+                    continue
+                bases = [
+                    base
+                    for base, depth in depths.items()
+                    if depth < 3 and abs((trips[base][field] or 0) - value) in GAPS[field]
+                ]
+                if n not in depths and bases and rng.chance(0.45):
+                    base = rng.choice([*bases[:2], *bases[-2:]])
+                    depths[n] = depths[base] + 1
+                    facts[n].append(self.compared(field, base, value - (trips[base][field] or 0)))
+                    continue
+                arrival, post = trips[n]["time"], None
+                if side and field == "signer" and arrival and n not in depths and rng.chance(0.8):
+                    post = (value - 2 * ("shifts" in self.variant and arrival >= SHIFT)) % 5
+                facts[n].append(self.fact(field, value, side, post))
+                if rng.chance(0.2):
+                    depths.setdefault(n, 0)
+        return facts
+
+    def account(self, trips: list[Trip], side: int) -> tuple[str, dict[int, str]]:
         rng, say = self.rng, self.variant.say
         order, letter, gap = rng.shuffled(range(TRIPS)), "CW"[side], say("", " ")
         labels = {trip: f"{letter}{n:02}" for n, trip in enumerate(order, 1)}
-        lines: list[str] = []
-        fixes = []
-        for n, trip in enumerate(order):
-            told = dict(trips[trip])
-            if trip in errata:
-                field = rng.choice([f for f in FIELDS if told[f] is not None])
-                right = told[field] or 0
-                told[field] = _altered(rng, field, right)
-                lead = say("更正 {}，以此为准：", "Correction to {}: ").format(labels[trip])
-                fixes.append(lead + self.fact(field, right, side))
-            facts = {f: self.fact(f, v, side) for f, v in told.items() if v is not None}
-            # A comparison never leans on a figure that is corrected later.
-            before = trips[order[n - 1]]["boxes"] if n and order[n - 1] not in errata else None
-            if "relative" in self.variant and before and told["boxes"] and rng.chance(0.35):
-                facts["boxes"] = self.compared(told["boxes"] - before)
-            if told["boxes"] is None:
-                facts["boxes"] = say("箱数记不清了。", "The box count is forgotten.")
+        told, notes = self.revised(trips, side, labels)
+        facts, lines = self.facts(trips, side, told), []
+        for trip in order:
+            if trips[trip]["boxes"] is None:
+                facts[trip].append(say("箱数记不清了。", "The box count is forgotten."))
             lead = rng.choice(say(*LEADS[side]).split("|"))
             lead = lead.format(self.drivers[trip], self.waybills[trip], self.goods[trip])
             colour = rng.sample(say(*COLOUR[side]).split("|"), say(2, 1))
-            body = gap.join([lead, *rng.shuffled([*facts.values(), *colour])])
-            lines.append(f"[{labels[trip]}] {body}")
-        if side:
-            fixes.append(self.footnote())
-        lines += [f"[{letter}{n}] {text}" for n, text in enumerate(fixes, TRIPS + 1)]
+            lines.append(
+                f"[{labels[trip]}] {gap.join([lead, *rng.shuffled(facts[trip] + colour)])}"
+            )
+        notes += [self.footnote()] * side
+        lines += [f"[{letter}{n}] {text}" for n, text in enumerate(notes, TRIPS + 1)]
         return "\n".join(lines), labels
 
-    def compared(self, more: int) -> str:
-        if not more:
-            return self.variant.say("箱数与上一段那车相同。", "It had as many boxes as the last.")
-        return self.variant.say(
-            f"比上一段那车{'多' if more > 0 else '少'} {abs(more)} 箱。",
-            f"It had {abs(more)} {'more' if more > 0 else 'fewer'} boxes than the trip above.",
+    def compared(self, field: str, base: int, more: int) -> str:
+        driver, waybill, say = self.drivers[base], self.waybills[base], self.variant.say
+        names = say(
+            [f"{driver}那车", f"运单 {waybill} 那车"], [f"{driver}'s van", f"waybill {waybill}"]
         )
+        text = say(*COMPARISONS[field]).split("|")[more < 0]
+        return text.format(self.rng.choice(names), abs(more))
 
     def footnote(self) -> str:
         say = self.variant.say
-        pairs = zip(self.posts, self.clerks, strict=True)
-        staff = say("，", ", ").join(say("{}是{}", "{} is {}").format(*pair) for pair in pairs)
+        early, late = (
+            say("，", ", ").join(
+                say("{}是{}", "{} is {}").format(post, self.clerks[(n + turn) % 5])
+                for n, post in enumerate(self.posts)
+            )
+            for turn in (0, 2)
+        )
+        shifts = say(
+            f"午后轮岗：按我方记录，标准时间 13:00 及以后到达的车，签收时{late}。",
+            f" Posts rotate: for vans that by our account arrived at or after 13:00 true time, "
+            f"{late}.",
+        )
         clock = say(
             "另，本说明（含更正）的时刻都抄自月台挂钟，事后查明它比标准时间快 20 分钟，应予扣除。",
             " All our times, corrections too, are from the dock clock, which ran 20 minutes fast.",
         )
-        return say(f"岗位说明：{staff}。", f"On our staff, {staff}.") + clock * (
-            "clock" in self.variant
-        )
+        staff = say(f"岗位说明：{early}。", f"On our staff, {early}.")
+        return staff + shifts * ("shifts" in self.variant) + clock * ("clock" in self.variant)
 
 
 def _clock(minutes: int) -> str:
@@ -205,9 +296,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
     for trip in range(14, 28):
         rng.choice([carrier, warehouse])[trip][rng.choice(FIELDS)] = None
     carrier[12]["boxes"] = warehouse[12]["boxes"] = carrier[13]["boxes"] = None
-    errata = ([2, 30, 31, 32], [4, 13, 33, 34, 35]) if "errata" in variant else ([], [])
-    first, carrier_ids = writer.account(carrier, 0, errata[0])
-    second, warehouse_ids = writer.account(warehouse, 1, errata[1])
+    first, carrier_ids = writer.account(carrier, 0)
+    second, warehouse_ids = writer.account(warehouse, 1)
     conflicts = [
         {"carrier": carrier_ids[trip], "warehouse": warehouse_ids[trip], "field": field}
         for trip, field in enumerate(disputed)

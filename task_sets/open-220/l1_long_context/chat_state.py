@@ -15,6 +15,7 @@ VARIANTS = (
 PROMPT_ZH = """\
 这是年会筹备群的聊天记录，我分两次贴给你。请整理各场活动的会场和人数。群里的约定：
 - 只有该场活动当时的负责人说了才算。别人的话只是提议，负责人明确同意后，从同意那一刻起生效。
+- 每条增减各算一次，即使数目相同。
 - 询问、假设和往年的情况不改变安排。会场可以几场活动共用。对调会场由任一方的负责人决定即可。
 - 被撤回的消息视为从未发出，之后的增减、照搬都据此重新计算。
 - 照搬别场的安排，只取当时的值，以后不跟着变。说了待定而没有再定的，填 null。
@@ -22,20 +23,21 @@ PROMPT_ZH = """\
 {chat}
 
 每次都按截至当时的全部记录，只回复一个 JSON 对象：以活动名称为键，\
-值为 {{"room": "会场编号", "seats": 整数}}。"""
+值为 {{"room": "会场编号" 或 null, "seats": 整数}}。"""
 PROMPT_EN = """\
 Here is our conference planning chat, in two parts. Work out each session's room and seats.
 - Only the session's owner at the time decides. Anyone else's word is a proposal, which takes
   effect at the moment when the owner clearly accepts it.
+- Each addition or cut counts separately, even where two give the same number.
 - Questions, what-ifs and past years change nothing. Sessions may share a room.
 - A recalled message was never sent; recompute later additions and copies without it.
 - A copy takes the other session's value at that moment, and does not follow it afterwards.
-- What was reopened and not settled again is null. Either owner may decide a trade of rooms.
+- What was reopened and not settled again is null.
 
 {chat}
 
 Each time, from all the chat so far, reply with one JSON object alone. Its keys are the sessions'
-names and each value is {{"room": "room code", "seats": integer}}."""
+names and each value is {{"room": "room code" or null, "seats": integer}}."""
 SESSIONS = (
     "开幕式 新品发布 渠道座谈 技术沙龙 答谢晚宴 媒体见面",
     "Keynote Launch Roundtable Clinic Banquet Briefing",

@@ -149,7 +149,9 @@ class Contract:
             return say("送达地址不变。", "Addresses for notices are unchanged.")
         old = rng.choice(earlier[-14:])
         kind = rng.choice(["correct", *(k for k in ("revoke", "postpone") if k in self.variant)])
-        if kind == "postpone":
+        if kind == "postpone" and self.effective[old.paper] == self.start + timedelta(
+            20 * old.paper
+        ):
             # Off the twenty-day grid, so that no two effective dates are equal.
             day = self.start + timedelta(20 * old.paper + 72)
             self.effective |= {old.paper: day} if valid else {}
@@ -157,6 +159,7 @@ class Contract:
                 f"补充协议 A{old.paper:02} 中修改主合同的各项，生效日改为 {day}。",
                 f"The items of A{old.paper:02} that change the contract take effect on {day}.",
             )
+        kind = "correct" if kind == "postpone" else kind
         days = (old.days or 0) + rng.integer(1, 9)
         if valid:
             at = self.terms.index(old)

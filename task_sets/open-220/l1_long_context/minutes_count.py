@@ -42,9 +42,9 @@ Give:
 Reply with one JSON object alone, with these three keys."""
 RULES = {
     "proxy": (
-        "缺席者书面委托他人的，其一票随受托人投出，但不算本人到会；口头委托无效。",
-        "An absent member's written proxy votes as its holder does, but is no attendance in "
-        "person. A spoken proxy is void. ",
+        "缺席者书面委托他人的，其一票随受托人投出（受托人的票被更正的，一并更正），但不算本人到会；口头委托无效。",
+        "An absent member's written proxy votes as its holder does, corrections included, but is "
+        "no attendance in person. A spoken proxy is void. ",
     ),
     "recusal": ("回避者不参加该项表决。", "A member who is recused has no vote on that motion. "),
     "large": (
@@ -114,8 +114,8 @@ WORDING = {
         "Correction: {0} in fact voted for {1}.",
     ),
     "reversal": (
-        "更正：{0}对 {1} 投的是反对票，原纪要有误。",
-        "Correction: {0} in fact voted against {1}.",
+        "更正：{0}对 {1} 投的是反对票，原纪要没有记上。",
+        "Correction: {0} in fact voted against {1}, which the minutes failed to record.",
     ),
 }
 WORKS = (

@@ -15,7 +15,7 @@ VARIANTS = (
 PROMPT_ZH = """\
 公司编写门店发展史，收集了下面这些回忆，顺序是乱的。每家店的每件事只发生过一次，各店办事的先后不尽相同。
 “之后 N 天”是日期加 N，“之前”同理。一周从星期一开始。工作日指星期一至星期五，不考虑节假日，\
-从次日数起。后来的更正优先；原定的日子不等于实际的日子。
+从次日数起（星期六之后的第 1 个工作日是星期一）。后来的更正优先；原定的日子不等于实际的日子。
 
 {document}
 
@@ -30,7 +30,8 @@ PROMPT_EN = """\
 These recollections, in no order, were gathered for a history of our shops. Each event happened
 once at each shop, and shops did things in different orders. "N days after" adds N to the date.
 Weeks start on Monday. Working days are Monday to Friday, with no holidays, counted from the next
-day. A correction overrides what it corrects, and a planned day is not the actual one.
+day, so the first after a Saturday is Monday. A correction overrides what it corrects, and a
+planned day is not the actual one.
 
 {document}
 
@@ -164,7 +165,7 @@ def _history(rng: Rng, variant: Variant, ids: list[str]) -> tuple[list[Event], l
                 )
                 corrections.append(fix.format(ids[index], n))
         events.append(event)
-        aside = say(f"说起那次{what}，", f" As for that {what}: ") + say("", " ").join(
+        aside = say(f"说起那次{what}，", f" I remember that {what} well. ") + say("", " ").join(
             rng.sample(colour, say(2, 1))
         )
         lead = rng.choice(say(*LEADS).split("|")).format(rng.choice(people))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import groupby
 
 from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, fiction, json_file
 
@@ -15,32 +16,44 @@ VARIANTS = (
 PROMPT_ZH = """\
 以下是公司内网的组织公告。公司分中心、部、组三级，项目归组负责。公告里的机构名称是发布当时的叫法，\
 更名不改变负责人、隶属和项目，旧名可能被别的机构再用。公告自发布日生效，另写生效日的除外；\
-同一事项以生效最晚者为准。被宣布作废的公告视为从未发布。建议、传闻、协助都不改变任何事。
+同一事项以生效最晚者为准。被宣布作废的公告视为从未发布。作废本身被撤销的，原公告自始有效。\
+临时安排到所写的最后一天为止，之后按其余公告确定。“某项目所在的组”之类的说法，\
+指发布当天按上述规则（计入后来的作废和撤销）查得的那个机构，此后不跟着变。\
+建议、传闻、协助都不改变任何事。
 
 {document}
 
 请对下列每个项目和日期，查出当天负责该项目的组，再回答：该组当天叫什么（team）；\
 它的上级部所属的中心当天叫什么（centre）；那个上级部当天的负责人是谁（head）；\
-确定这位负责人的公告编号（source）。公告没有给出负责人姓名的，head 和 source 都填 null。
+确定这位负责人的公告编号（source）。公告没有给出当天在任者姓名的，head 和 source 都填 null。
 {questions}
 
-只回复一个 JSON 对象，以 q1 至 q6 为键，每个值形如
+审计还要一份名单（trail）：{first} 至 {last}（含首尾），{project}所在组的上级部\
+先后由谁负责。按时间列出姓名，连续是同一人的只写一次，中断后再出现的要再写。
+
+只回复一个 JSON 对象，键为 q1 至 q6 和 trail。trail 是姓名列表，其余每个值形如
 {{"team": "全称", "centre": "全称", "head": "姓名", "source": "公告编号"}}。"""
 PROMPT_EN = """\
 These are a company's organisation notices. Teams sit in departments, and departments in centres.
 Each project belongs to a team. A notice calls a unit by its name on the day of issue. A rename
 keeps the head, parent and projects, and another unit may later take the old name. A notice takes
 effect on issue unless it gives a date; on any matter the latest to take effect stands. A notice
-declared void was never issued. Proposals, rumours and offers of help change nothing.
+declared void was never issued; if the voiding is revoked, it always stood. A temporary arrangement
+runs through its last day, and then the other notices decide. A phrase such as "the team that owns
+Project X" means the unit that fitted it on the day of issue, by these rules and allowing for later
+voidings and revocations. Proposals, rumours and offers of help change nothing.
 
 {document}
 
 For each project and day below, find the team that owned it. Give, as of that day, the team's name,
 the name of the centre over its department, the head of that department, and the notice that made
-that person head. If the notices name no head, both head and source are null.
+that person head. If the notices do not name that day's head, both head and source are null.
 {questions}
 
-Reply with one JSON object alone, with the keys q1 to q6, each of the form
+The auditors also want a trail: from {first} to {last} inclusive, who headed the department over
+the team that owned {project}? List the names in order of time, once for each unbroken spell.
+
+Reply with one JSON object alone. Its key trail is a list of names; q1 to q6 each have the form
 {{"team": "full name", "centre": "full name", "head": "name", "source": "notice ID"}}."""
 TEXTS = {
     "name": (
@@ -106,6 +119,7 @@ class Fact:
     subject: int
     value: int | str | None
     source: str
+    until: date = date.max
 
 
 class Company:
@@ -117,8 +131,27 @@ class Company:
         self.retired: dict[int, list[str]] = {0: [], 1: [], 2: []}
 
     def at(self, day: date, kind: str, subject: object) -> Fact:
-        known = [f for f in self.facts if f.subject == subject and f.kind == kind and f.day <= day]
-        return max(known, key=lambda fact: fact.day)
+        known = [f for f in self.facts if f.subject == subject and f.kind == kind]
+        return max((f for f in known if f.day <= day <= f.until), key=lambda fact: fact.day)
+
+    def described(self, day: date, unit: int) -> str:
+        """Often by what it holds, so that the reader needs the whole chart as of that day."""
+        say = self.variant.say
+        held = [n for n in range(3, PROJECTS.stop) if unit in _link(n)[1]] * self.rng.chance(0.45)
+        if not (below := [n for n in held if self.at(day, _link(n)[0], n).value == unit]):
+            return self.name(day, unit)
+        forms = say(
+            ["{}所属的中心", "{}所属的部", "{}所在的组"],
+            ["the centre over {}", "the department over {}", "the team that owns {}"],
+        )
+        return forms[(unit >= 3) + (unit >= 8)].format(self.name(day, self.rng.choice(below)))
+
+    def trail(self, days: list[date], project: int) -> list[object]:
+        heads = []
+        for day in days:
+            department = self.at(day, "parent", self.at(day, "owner", project).value).value
+            heads.append(self.at(day, "head", department).value)
+        return [head for head, _ in groupby(heads)]
 
     def name(self, day: date, unit: object) -> str:
         return str(self.at(day, "name", unit).value)
@@ -164,7 +197,7 @@ class Company:
         subject = rng.choice([*LEVELS[1], *LEVELS[1], *LEVELS[2], *PROJECTS])
         kind, above = _link(subject)
         value: int | str = rng.choice([u for u in above if u != self.at(day, kind, subject).value])
-        shown, label = self.name(day, value), self.name(day, subject)
+        shown, label = self.described(day, int(value)), self.described(day, subject)
         if subject < 16 and rng.chance(0.6 if subject < 8 else 0.25):
             kind, shown = "head", self.people.pop()
             value = shown
@@ -172,10 +205,14 @@ class Company:
             head = self.at(day, "head", subject).value
             label = say(f"{head}目前负责的组", f"the team now led by {head}")
         text = self.pick(TEXTS[kind if real else f"not {kind}"]).format(a=label, b=shown)
-        if real and "deferred" in self.variant and rng.chance(0.3):
+        until = date.max
+        if real and rng.chance(0.2):
+            until = day + timedelta(rng.integer(21, 60, 3))
+            text += say(f"此为临时安排，到 {until} 为止。", f" This is temporary, through {until}.")
+        elif real and "deferred" in self.variant and rng.chance(0.3):
             day += timedelta(46)
             text += say(f"此项自 {day} 起生效。", f" This takes effect on {day}.")
-        self.facts += [Fact(day, kind, subject, value, source)] * real
+        self.facts += [Fact(day, kind, subject, value, source, until)] * real
         return text[0].upper() + text[1:]
 
     def chain(self, day: date, project: int) -> Fields:
@@ -200,7 +237,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
     start = rng.date("2024-01-01", "2025-06-30")
     # Issue, deferred effect and questions fall on different days of three, so none can tie.
     days = [start + timedelta(3 * n) for n in range(NOTICES + 1)]
-    texts, voids = [firm.found(start, ids[0])], {}
+    texts = [firm.found(start, ids[0])]
+    remarks: dict[int, str] = {}
     for n in range(1, NOTICES):
         count = len(firm.facts)
         if n % (8 if "reuse" in variant else 14) == 3:
@@ -208,10 +246,19 @@ def make(rng: Rng, variant: Variant) -> Fields:
         else:
             text = firm.change(days[n], ids[n], real=rng.chance(0.7))
             if "void" in variant and n % 7 == 0 and n < NOTICES - 12 and firm.facts[count:]:
-                firm.facts.pop()
-                voids[n + rng.integer(5, 11)] = ids[n]
-        if void := voids.get(n):
-            text += say(f"另，{void} 号公告作废。", f" Also, notice {void} is void.")
+                voided = n + rng.integer(3, 6)
+                remarks[voided] = say("另，{} 号公告作废。", " Also, notice {} is void.").format(
+                    ids[n]
+                )
+                if rng.chance(0.35):
+                    remarks[n + rng.integer(8, 9)] = say(
+                        "另，{} 号公告里宣布的作废有误，予以撤销。",
+                        " The voiding announced in {} was a mistake and is revoked.",
+                    ).format(ids[voided])
+                else:
+                    firm.facts.pop()
+        # Notices that can be voided carry no voiding, which would fall with them.
+        text += remarks.get(n, "")
         aside = firm.pick(ASIDES).format(firm.name(days[n], rng.integer(0, 15)))
         texts.append(firm.pick(OPENERS) + text + say("", " ") + aside)
     last, projects = days[-1], rng.shuffled(PROJECTS)
@@ -223,21 +270,35 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "The head of {} leaves today. A successor has started, and will be named later.",
     )
     texts.append(vacancy.format(firm.name(last, department)))
-    when = [last, *(days[n] - timedelta(1) for n in rng.sample(range(50, NOTICES), 5))]
-    asked = dict(enumerate(rng.shuffled(list(zip(when, projects, strict=True))), 1))
+    questions = [(last, projects[0])]
+    for project in projects[1:]:
+        found = [firm.chain(*question) for question in questions]
+        options = [days[n] - timedelta(1) for n in rng.sample(range(50, NOTICES), 6)]
+        questions.append((min(options, key=lambda d: firm.chain(d, project) in found), project))
+    asked = dict(enumerate(rng.shuffled(questions), 1))
     answer = {f"q{n}": firm.chain(*question) for n, question in asked.items()}
+    # Things change only on a day of issue or the day after it.
+    span = [day + timedelta(after) for day in days[60:120] for after in (0, 1)]
+    trails = {project: firm.trail(span, project) for project in projects[:2]}
+    traced = max(trails, key=lambda project: len(trails[project]))
     return {
         "prompt": say(PROMPT_ZH, PROMPT_EN).format(
             document="\n".join(f"[{ids[n]}] {days[n]} {text}" for n, text in enumerate(texts)),
             questions="\n".join(f"q{n}: {firm.name(d, p)}, {d}" for n, (d, p) in asked.items()),
+            first=span[0],
+            last=span[-1],
+            project=firm.name(last, traced),
         ),
-        "criteria": [{"type": "json", "path": q, "expected": found} for q, found in answer.items()],
+        "criteria": [
+            *({"type": "json", "path": q, "expected": found} for q, found in answer.items()),
+            {"type": "json", "path": "trail", "expected": trails[traced], "weight": 2},
+        ],
         "risks": {
             "formats": "json",
             "citations": {"at": "answer#*.source", "pattern": r"N\d{3}"},
             "unknown": [f"answer#{q}.head" for q, found in answer.items() if not found["head"]],
         },
-        "reference": {"answer": json_file(answer)},
+        "reference": {"answer": json_file({**answer, "trail": trails[traced]})},
     }
 
 
