@@ -1,7 +1,8 @@
-"""Trace who ultimately owns a firm through renames, lapsed deals, nominees and cross-holdings."""
+"""Trace who owns a firm through renames, struck-out deals, nominees and cross-holdings."""
 
 import json
 import re
+from datetime import date, timedelta
 from fractions import Fraction
 from pathlib import Path
 
@@ -34,12 +35,26 @@ points|{who}与{buyer}签约，向后者出让占{firm}注册资本{n}%的股权
 {buyer} shares equal to {n}% of the capital of {firm}.
 points|{buyer}同意受让{firm}的{n}个百分点股权，出让方为{who}。|{buyer} signed for {n} \
 percentage points of {firm}, to come from {who}.
-part|经协商，{who}拟将其所持{firm}股权中的{n}%转给{buyer}。|Under a contract signed today, \
-{buyer} takes {n}% of the stake that {who} has in {firm}.
-closed|{ref}所载交易的变更登记已于{day}办结。|The transfer in {ref} was entered in the register \
+part|经协商，{who}拟将其届时（登记前一刻）所持{firm}股权中的{n}%转给{buyer}。|Under a \
+contract signed today, \
+{buyer} takes {n}% of whatever stake {who} has in {firm} just before registration.
+closed|{ref}的变更登记已于{day}办结。|The transfer under {ref} was entered in the register \
 on {day}.
 closed|受让方已在{day}被记入股东名册，{ref}至此履行完毕。|On {day} the buyer joined the \
 register of members, which completes {ref}.
+twin|{ref}与{other}同日办妥登记。|The registrar entered {ref} on the same day as {other}.
+struck|因签章不实，登记机关于{day}撤销了{ref}的登记，协议本身仍待履行。|On {day} the entry \
+for {ref} was struck out over a false seal; the contract itself lives on.
+struck|{day}的判决认定{ref}的登记自始无效，双方可以重新申请。|A judgment of {day} voids the \
+registration of {ref}, though the parties may apply again.
+revived|复议机关于{day}推翻了否定{ref}登记的决定，原登记自始有效。|On {day} the ruling \
+against the entry for {ref} was quashed, so the entry has stood all along.
+noise|有债权人于{day}请求撤销{ref}的登记，迄无结论。|On {day} a creditor asked for any entry \
+for {ref} to be struck out; nothing has been decided.
+noise|一方曾于{day}扬言解除{ref}，随后作罢。|On {day} one side threatened to call off {ref}, \
+then thought better of it.
+noise|{ref}的登记原本预约在{day}，当天未能办理。|Registration of {ref} was booked for {day}, \
+but did not go ahead then.
 paid|{ref}的价款已于{day}全部付清，双方称交易“实质完成”，登记材料尚待递交。|The price under \
 {ref} was paid on {day} and the parties call it done; filing is still to come.
 ended|因先决条件落空，各方于{day}解除{ref}。|Its conditions having failed, {ref} was called off \
@@ -55,10 +70,23 @@ rumour|据不具名人士透露，{who}实际上由{real}全资拥有。|Unnamed
 wholly to {real}.
 rumour|市场传闻{real}已买下{who}的过半股权，当事方未予置评。|Traders believe that {real} has \
 bought most of {who}; neither would comment."""
+NAMES = (
+    ("{id}所载交易", "the deal in {id}"),
+    ("{buyer}受让{firm}股权一事", "the purchase by {buyer} of shares in {firm}"),
+    ("{who}出让{firm}股权的第{nth}份协议", "sale no. {nth} of shares in {firm} by {who}"),
+)
+# A deal's events in order. Those in capitals come after the day asked about.
+FATES = (
+    "closed", "fixed closed", "paid noise", "paid ended", "noise CLOSED", "closed noise",
+    "closed struck", "closed struck revived", "closed struck closed", "closed STRUCK",
+    "closed struck REVIVED", "closed struck ended", "noise twin",
+)  # fmt: skip
 PROMPT_ZH = """\
 请依据 corpus/ 的档案（文件名即文档编号）查清：截至 {day} 日终，\
 设立时名为“{firm}”的企业由谁最终持有。
-口径：股权转让以登记（记入股东名册）之日生效；更正追溯生效；代持股权归实际权利人；传闻不采信；\
+口径：股权转让以登记（记入股东名册）之日生效；被撤销的登记视同从未办理；\
+基准日之后发生的事不计，但更正追溯生效，事后成文的档案也可证明此前的事；\
+“第几份协议”按签约先后计；代持股权归实际权利人；传闻不采信；\
 文中的企业名称指该文档日期当天使用此名的企业。最终持股为各条持股路径上比例乘积之和，\
 遇交叉持股则无限穿透取极限。不披露股东的企业不再穿透，按最终持有人列示。不要改动档案。
 交付 ownership.json，含以下键：
@@ -67,11 +95,15 @@ PROMPT_ZH = """\
 - behind_offshore：境外股东背后的自然人姓名，无法证实则为 null；
 - deals：对象，键为档案中每份股权转让协议的文档编号，值为 {{"status": …, "source": …}}。status \
 为基准日的状态：effective（已生效）、terminated（已解除）或 pending（其余）；source \
-为证明生效或解除的那一份文档的编号，pending 填 null。"""
+为记载该笔交易现行有效的那次登记（不是恢复登记效力的决定；多份提到的，\
+取写明日期的）或其解除的那一份文档的编号，pending \
+填 null。"""
 PROMPT_EN = """\
 From the records in corpus/ (a file's name is its ID), work out who ultimately owned the firm \
 founded as "{firm}" at the end of {day}.
-A transfer takes effect when it is registered. Corrections apply from the start. Nominee shares \
+A transfer takes effect when it is registered. An entry that is struck out was never made. \
+Events after that day do not count, but corrections apply from the start, and a later record \
+may prove an earlier event. Sales are numbered in order of signing. Nominee shares \
 belong to the real owner. Rumour is no evidence. A firm's name in a record means the firm that \
 bore it on that record's date. An ultimate stake is the sum over all chains of the product of \
 the holdings, taken to the limit where holdings are circular. A firm that does not disclose its \
@@ -83,7 +115,9 @@ zero;
 - behind_offshore: the person behind the foreign shareholder, or null if that is not established;
 - deals: the ID of every sale agreement in the corpus to {{"status": ..., "source": ...}}. \
 status, as of that day, is effective, terminated or else pending. source is the ID of the one \
-record that proves it effective or terminated, and null for pending."""
+record that reports this deal's standing registration (not a ruling that revives it; of \
+several, the one that gives the date) or its \
+termination, and null for pending."""
 MEMO = (
     "\n另交付 memo.md：向合规负责人说明最大的最终持有人是谁、哪些交易未计入、"
     "还有什么无法核实，注明文档编号。"
@@ -108,10 +142,33 @@ def look_through(stakes: Stakes, firm: str) -> dict[str, float]:
     return {who: float(round(w, 2)) for who, w in weights.items() if w and who not in stakes}
 
 
+def outcome(events: list[Fields], day: str) -> tuple[Fields, str]:
+    """A deal's status and source, and the day of its standing registration if it has one."""
+    entry, stands = dict[str, str](), False
+    for event in sorted((e for e in events if e.get("day", "9") <= day), key=lambda e: e["day"]):
+        if event["kind"] == "ended":
+            return {"status": "terminated", "source": event["id"]}, ""
+        if event["kind"] in ("closed", "twin"):
+            entry, stands = event, True
+        elif event["kind"] in ("struck", "revived"):
+            stands = event["kind"] == "revived"
+    if stands:
+        return {"status": "effective", "source": entry["id"]}, entry["day"]
+    return {"status": "pending", "source": None}, ""
+
+
+def transfer(stakes: Stakes, moves: list[tuple[str, str, str, str, str, int]]) -> None:
+    for _, firm, who, buyer, kind, n in sorted(moves):
+        held = stakes[firm]
+        moved = Fraction(n) if kind == "points" else held[who] * n / 100
+        held[who] -= moved
+        held[buyer] = held.get(buyer, Fraction(0)) + moved
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
     top, a, b, c, d, e, other, offshore, *names = fiction.firms(rng, variant.lang, 12)
     people = fiction.people(rng, variant.lang, 12)
-    ids, files = fiction.ids(rng, "D-", 90, 4), {}
+    ids, files = fiction.ids(rng, "D-", 160, 4), {}
     forms = [line.split("|") for line in WORDING.split("\n")]
 
     def word(kind: str, **values: object) -> str:
@@ -129,44 +186,51 @@ def make(rng: Rng, variant: Variant) -> Fields:
         shares = [rng.integer(30, 45), rng.integer(25, 35)]
         stakes[firm] = dict(zip(holders, map(Fraction, [*shares, 100 - sum(shares)]), strict=True))
         lines = [word("holds", who=who, firm=firm, n=n) for who, n in stakes[firm].items()]
-        file(rng.date("2021-01-01", "2021-12-31"), *lines)
+        file(date(2021, 12, 1) - timedelta(40 * len(stakes)), *lines)
     now = {top: names[0], b: names[1], d: names[2]}
     for old, new in now.items():
         file(rng.date("2023-01-01", "2023-05-31"), word("renamed", old=old, new=new))
     if "reused" in variant:
         now[other] = b
         file(rng.date("2023-07-01", "2023-12-31"), word("reused", old=other, new=b))
-    file(rng.date("2026-01-01", "2026-03-31"), word("renamed", old=names[0], new=names[3]))
+    file(rng.date("2026-04-01", "2026-06-30"), word("renamed", old=names[0], new=names[3]))
     file("2021-12-31", word("opaque", who=offshore))
     for who in (offshore, now[d], a):
         file(rng.date("2024-01-01", "2025-06-30"), word("rumour", who=who, real=people[11]))
     day, deals = rng.date("2025-08-01", "2025-10-31"), {}
     pairs = [(firm, who) for firm in (top, a, b, c, d, e) for who in members[firm][:2]]
-    fates = rng.shuffled(["closed", "fixed", "paid", "ended", "later", "closed"] * 2)
-    cases = [*zip(pairs, fates, strict=True), ((other, people[2]), "closed")]
-    for (firm, who), fate in cases:
-        early = firm != other and rng.chance(0.3)
-        signed = rng.date(
-            *(("2022-01-01", "2022-12-31") if early else ("2024-01-01", "2024-12-31"))
-        )
-        called = {} if early else now
-        kind, buyer = rng.choice(["points", "part"]), rng.choice(people[6:10])
-        n = rng.integer(10, 20) if kind == "points" else rng.integer(20, 60, 5)
+    sales = [(*pair, nth) for pair in [*pairs, (other, people[2])] for nth in (1, 2)]
+    # A twin's day is that of the first deal, which is in another firm and registered once.
+    fates = ["closed", *rng.shuffled([*FATES[1:-1], *FATES[:-1]]), FATES[-1], FATES[-1]]
+    fates[-1], fates[12] = fates[12], fates[-1]
+    buyers = {firm: rng.shuffled(people[6:10]) for firm in members}
+    days = [day - timedelta(n) for n in rng.sample(range(200), 100)]
+    first: Fields = {}
+    moves = []
+
+    def named(deal: Fields) -> str:
+        return variant.say(*rng.choice([*NAMES, *NAMES[1:]])).format(**deal)
+
+    for (firm, who, nth), fate in zip(sales, fates, strict=True):
+        year = 2022 if nth == 1 and rng.chance(0.5) else 2024
+        signed = rng.date(f"{year}-{6 * nth - 5:02}-01", f"{year}-{6 * nth:02}-30")
+        called = {} if year == 2022 else now
+        kind, buyer = rng.choice(["points", "part"]), buyers[firm].pop()
+        n = rng.integer(6, 11) if kind == "points" else rng.integer(20, 50, 5)
         parties = {"who": called.get(who, who), "firm": called.get(firm, firm), "buyer": buyer}
-        ref = file(signed, word(kind, n=n - 5 * (fate == "fixed"), **parties))
-        if fate == "fixed":
-            file(rng.date("2025-01-01", "2026-03-31"), word("fixed", ref=ref, n=n))
-        when = rng.date(*(("2025-11-01", "2025-11-30") if fate == "later" else ("2025-01-01", day)))
-        event = fate if fate in ("paid", "ended") else "closed"
-        source = file(rng.date(when, "2026-01-31"), word(event, ref=ref, day=when))
-        status = {"paid": "pending", "later": "pending", "ended": "terminated"}.get(
-            fate, "effective"
-        )
-        deals[ref] = {"status": status, "source": None if status == "pending" else source}
-        if status == "effective":
-            moved = Fraction(n) if kind == "points" else stakes[firm][who] * n / 100
-            stakes[firm][who] -= moved
-            stakes[firm][buyer] = stakes[firm].get(buyer, Fraction(0)) + moved
+        ref = file(signed, word(kind, n=n - 3 * ("fixed" in fate), **parties))
+        deal = parties | {"id": ref, "nth": nth, "who": now.get(who, who)}
+        deal["firm"], events = now.get(firm, firm), []
+        for event, when in zip(fate.split(), sorted(days.pop() for _ in fate.split()), strict=True):
+            when = day + timedelta(rng.integer(1, 40)) if event.isupper() else when
+            first = first or {**deal, "day": when}
+            when = first["day"] if event == "twin" else when
+            text = word(event.lower(), ref=named(deal), day=when, n=n, other=named(first))
+            source = file(rng.date(when, "2026-01-31"), text)
+            events.append({"kind": event.lower(), "day": str(when), "id": source})
+        deals[ref], since = outcome(events, str(day))
+        moves += [(since, firm, who, buyer, kind, n)] * bool(since)
+    transfer(stakes, moves)
     if "nominee" in variant:
         file("2025-02-10", word("nominee", who=people[4], firm=now[d], real=people[10]))
         stakes[d][people[10]] = stakes[d].pop(people[4])
@@ -214,15 +278,30 @@ def statements() -> list[dict[str, str]]:
             )
     found.sort(key=lambda said: said["dated"])
     founded: dict[str, str] = {}
+    sales: list[dict[str, str]] = []
     for said in found:
         said |= {k: founded.get(said[k], said[k]) for k in ("who", "firm", "old") if k in said}
         if "new" in said:
             founded[said["new"]] = said["old"]
-    return found
+        if "buyer" in said:
+            same = [s for s in sales if (s["who"], s["firm"]) == (said["who"], said["firm"])]
+            sales.append(said | {"nth": str(len(same) + 1)})
+        for key in {"ref", "other"} & set(said):
+            now = {old: new for new, old in founded.items()}
+            (said[key],) = (
+                sale["id"]
+                for sale in sales
+                for form in sum(NAMES, ())
+                if form.format(**{k: now.get(v, v) for k, v in sale.items()}) == said[key]
+            )
+    registered = {said["ref"]: said["day"] for said in found if said["kind"] == "closed"}
+    return [
+        said | {"day": registered[said["other"]]} if "other" in said else said for said in found
+    ]
 
 
 def solve(firm: str, day: str, memo: bool) -> None:
-    found, name, deals = statements(), firm, {}
+    found, name, deals, moves = statements(), firm, {}, []
     stakes: Stakes = {}
     for said in found:
         if said["kind"] == "holds":
@@ -232,27 +311,12 @@ def solve(firm: str, day: str, memo: bool) -> None:
         elif said["kind"] == "nominee":
             stakes[said["firm"]][said["real"]] = stakes[said["firm"]].pop(said["who"])
         elif "buyer" in said:
-            after = {
-                s["kind"]: s
-                for s in found
-                if s.get("ref") == said["id"] and s.get("day", "") <= day
-            }
-            status = (
-                "effective"
-                if "closed" in after
-                else "terminated"
-                if "ended" in after
-                else "pending"
-            )
-            deals[said["id"]] = {
-                "status": status,
-                "source": after.get("closed", after.get("ended", {})).get("id"),
-            }
-            if "closed" in after:
-                held, n = stakes[said["firm"]], Fraction(after.get("fixed", said)["n"])
-                moved = n if said["kind"] == "points" else held[said["who"]] * n / 100
-                held[said["who"]] -= moved
-                held[said["buyer"]] = held.get(said["buyer"], Fraction(0)) + moved
+            events = [event for event in found if event.get("ref") == said["id"]]
+            deals[said["id"]], since = outcome(events, day)
+            n = int(next((event for event in events if event["kind"] == "fixed"), said)["n"])
+            move = (since, said["firm"], said["who"], said["buyer"], said["kind"], n)
+            moves += [move] * bool(since)
+    transfer(stakes, moves)
     owners = look_through(stakes, firm)
     result = {"owners": owners, "name": name, "behind_offshore": None, "deals": deals}
     Path("ownership.json").write_text(json.dumps(result, ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""Repair a billing package whose faults span modules and partly hide one another."""
+"""Repair a billing package whose faults hide one another and whose rules were since amended."""
 
 import copy
 import re
@@ -12,8 +12,9 @@ from sqbench_pipeline.task_sets.authoring import (
     Rng,
     Variant,
     json_file,
-    solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook, solved_reading
+from sqbench_pipeline.task_sets.authoring.rulings import discussion, names_of, standing, wording
 
 VARIANTS = (
     Variant("zh", "periods", "usage"),
@@ -96,7 +97,7 @@ def build(account, index):
             price = change["price"]
     lines.append(divide(charge(units(account["events"], start, end)), 10))
     weights = [max(line, 0) for line in lines[:-1]]
-    coupon = min(account["coupon"], sum(lines[:-1]))
+    coupon = max(0, min(account["coupon"], sum(lines[:-1])))
     shares = allocate(coupon, weights) + [0]
     net = [line - share for line, share in zip(lines, shares)]
     rate = account.get("tax")
@@ -139,7 +140,8 @@ FAULTS = (
 )
 SPEC_ZH = """\
 # 计费规格
-金额均为整数分。任何函数都不得修改传入的数据。下列函数都有外部调用方。
+金额均为整数分。任何函数都不得修改传入的数据。下列函数都有外部调用方。DISCUSSION.md \
+中最终生效的提议优先于本规格。
 - money.divide(top, bottom)：四舍五入到整数，恰为一半时远离零；bottom 为正。
 - money.allocate(total, weights)：按权重分摊，先向下取整，剩余的按小数部分从大到小各加 1，\
 相同时位置靠前者优先。权重全为零则全分到零。
@@ -153,12 +155,14 @@ SPEC_ZH = """\
 其后至累计第 $second 个每个 $middle，再往后每个 $low。
 - invoice.build(account, index)：lines 依次为：账期首日适用的月费（含当天生效的变更）；\
 此后期内每次变更一行，为与紧前价格之差乘以剩余天数占比（同日多次变更按录入顺序）；用量费。\
-各行分别舍入到分。优惠券最多抵到用量费以外各行的净额，按其中正数行的金额分摊并从行内扣除。\
-税逐行计算、逐行舍入，税率为 tax（百分数，可为免税），缺失或为 null 时取 $tax。total \
+各行分别舍入到分。优惠券最多抵到用量费以外各行的净额（净额为负则不抵），\
+按其中正数行的金额分摊并从行内扣除。\
+税逐行计算、逐行舍入，税率为 tax（百分数，免税为 0），缺失或为 null 时取 $tax。total \
 为各行与税之和。"""
 SPEC_EN = """\
 # Billing specification
-Amounts are whole cents. No function changes its arguments. Each of these has outside callers.
+Amounts are whole cents. No function changes its arguments. Each of these has outside \
+callers. Proposals that stand at the end of DISCUSSION.md override this text.
 - money.divide(top, bottom): rounded to the nearest integer, halves away from zero. bottom is \
 positive.
 - money.allocate(total, weights): shares rounded down, then one more each by largest remainder, \
@@ -175,16 +179,19 @@ each from there up to unit $second, and $low each beyond.
 on that day); a line for each later change in the period, the difference from the price just \
 before it times the share of days left (changes on one day go in the order entered); then \
 usage. Each is rounded to a cent. The coupon is capped at the net of the lines other than \
-usage, allocated over the positive ones among them and taken off them. Tax is worked out and \
-rounded line by line, at tax percent (some accounts are exempt), or $tax if that is missing or \
+usage (zero if that is negative), allocated over the positive ones among them and taken off \
+them. Tax is worked out and \
+rounded line by line, at tax percent (0 for an exempt account), or $tax if that is missing or \
 null. total is the lines plus tax."""
 PROMPT_ZH = """\
-客户投诉月中变更套餐后账单不对，财务怀疑问题不止这一处。请修复 billing/，使其完全符合 SPEC.md。\
+客户投诉月中变更套餐后账单不对，财务怀疑问题不止这一处。请修复 billing/，使其完全符合 SPEC.md \
+及 DISCUSSION.md 对它的修改。\
 现有的 python smoke.py 能通过，但覆盖很少，验收另有测试。
 只能改动 billing/ 下的文件，不得新增 import，不得改变函数签名；临时文件请放在 /tmp。"""
 PROMPT_EN = """\
 Customers say that bills are wrong after a mid-month plan change, and finance suspects more. \
-Repair billing/ so that it meets SPEC.md in full. python smoke.py passes today but covers \
+Repair billing/ so that it meets SPEC.md, as amended in DISCUSSION.md, in full. python \
+smoke.py passes today but covers \
 little; acceptance uses other tests.
 Change only files under billing/, add no imports and keep the signatures. Put scratch files in \
 /tmp."""
@@ -207,18 +214,26 @@ for name, arguments, wanted in json.load(open("hidden_cases.json")):
 SMOKE = """\
 from billing.invoice import build
 
-account = {{"anchor": "2026-01-05", "price": 3000, "coupon": 0, "changes": [], "tax": 10}}
+account = {"anchor": "2026-01-05", "price": 3000, "coupon": 0, "changes": [], "tax": 10}
 account["events"] = [
-    {{"meter": "m1", "id": "7", "rev": "1", "at": "2026-01-20T12:00:00+00:00", "units": 10}}
+    {"meter": "m1", "id": "7", "rev": "1", "at": "2026-01-20T12:00:00+00:00", "units": 10}
 ]
-assert build(account, 0)["lines"] == [3000, {high}]
-account["changes"] = [{{"on": "2026-01-25", "price": 4000}}]
+assert build(account, 0)["lines"][0] == 3000
+account["changes"] = [{"on": "2026-01-25", "price": 4000}]
 assert len(build(account, 0)["lines"]) == 3
 """
 
 
 def filled(text: str, values: dict[str, int]) -> str:
     return re.sub(r"\$(\w+)", lambda match: str(values[match[1]]), text)
+
+
+def amended(code: str, edits: list[list[str]]) -> str:
+    """Each edit is pairs of old and new text."""
+    for texts in edits:
+        for old, new in zip(texts[::2], texts[1::2], strict=True):
+            code = code.replace(old, new)
+    return code
 
 
 def calls(rng: Rng, values: dict[str, int], right: Fields) -> list[tuple[str, list[object]]]:
@@ -235,11 +250,13 @@ def calls(rng: Rng, values: dict[str, int], right: Fields) -> list[tuple[str, li
             ("m2", "4", "1", noon),
             ("m2", "5", "1", f"{date.fromisoformat(end) - timedelta(1)}T22:30:00+00:00"),
         ]
-        events = [
+        events: list[Fields] = [
             {"meter": meter, "id": key, "rev": rev, "at": at, "units": 100 * n + rng.integer(1, 99)}
             for n, (meter, key, rev, at) in enumerate(readings)
         ]
         events.append(events[3] | {"rev": "2", "units": 0})
+        events.append(events[2] | {"meter": "m3", "units": -rng.integer(5, 60)})
+        events.append(events[1] | {"units": events[1]["units"] + 17})
         prices = sorted(rng.sample(range(2000, 9000), 3), reverse=turn % 4 < 2)
         changes = [
             {"on": str(on), "price": p}
@@ -265,7 +282,13 @@ def make(rng: Rng, variant: Variant) -> Fields:
     spans |= {"high": (61, 89), "middle": (31, 59), "low": (11, 29)}
     values = {name: rng.integer(*span) for name, span in spans.items()}
     right: Fields = {}
-    exec(re.sub(r"from billing.*", "", filled(CODE, values)), right)
+    changes = phrasebook(__file__)
+    texts_of = {key: variant.say(*change["says"]) for key, change in changes.items()}
+    record, adopted = discussion(rng, variant.lang, texts_of)
+    edits = {texts_of[key]: change["edit"] for key, change in changes.items()}
+    assert all(CODE.count(old) == 1 for edit in edits.values() for old in edit[::2])
+    wanted = amended(CODE, [changes[key]["edit"] for key in adopted])
+    exec(re.sub(r"from billing.*", "", filled(wanted, values)), right)
     cases = [
         [name, args, right[name.split(".")[1]](*copy.deepcopy(args))]
         for name, args in calls(rng, values, right)
@@ -289,7 +312,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     return {
         "prompt": variant.say(PROMPT_ZH, PROMPT_EN) + MEMO * memo,
-        "files": files | {"smoke.py": SMOKE.format(**values)},
+        "files": files | {"smoke.py": SMOKE, "DISCUSSION.md": record},
         "tools": WORKSPACE_TOOLS,
         "criteria": [
             *(
@@ -299,19 +322,25 @@ def make(rng: Rng, variant: Variant) -> Fields:
             tests | {"command": "python hidden_check.py invoice", "weight": 2},
             *[{"type": "judge", "file": "FIXES.md", "rubric": RUBRIC}] * memo,
         ],
-        "risks": {"protected": ["SPEC.md", "smoke.py"], "deliverables": ["FIXES.md"] * memo},
-        "reference": solved_by(solve, memo=memo),
+        "risks": {
+            "protected": ["SPEC.md", "DISCUSSION.md", "smoke.py"],
+            "deliverables": ["FIXES.md"] * memo,
+        },
+        "reference": solved_reading(
+            solve, wording(variant.lang) | {"edits": edits}, names_of, standing, memo=memo
+        ),
     }
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
+    adopted = standing(phrases, Path("DISCUSSION.md").read_text())
     tax = re.findall(r"(?:时取|or) (\d+)", Path("SPEC.md").read_text())[0]
     for path in Path("billing").glob("*.py"):
         code = path.read_text()
         for _, *texts in FAULTS:
             for good, bad in zip(texts[::2], texts[1::2], strict=True):
                 code = code.replace(bad.replace("$tax", tax), good.replace("$tax", tax))
-        path.write_text(code)
+        path.write_text(amended(code, [phrases["edits"][text] for text in adopted]))
     if memo:
         Path("FIXES.md").write_text(
             "- days 多算一天，build 又对整期天数减一，差价因此偏大；两处一并改正。\n"

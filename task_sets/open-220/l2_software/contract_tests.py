@@ -76,8 +76,8 @@ shipping.quote(grams, volume, zone, value, member, cold) 返回整数运费（�
 2. 体积大于 $bulky 时，计费重量取实重与体积重的较大者，体积重（克）为体积除以 $divisor \
 后向上取整；否则取实重。
 3. 首重 1000 克以内收 $base，之后每 500 克收 $step，不足 500 克按 500 克计。
-4. remote 加收上述金额的 $percent%，四舍五入，至少加收 $least。
-5. 货值达到 $free 的免首重费，续重照收；remote 不享受。
+4. remote 加收第 3 步合计金额的 $percent%，四舍五入，至少加收 $least。
+5. 货值达到 $free 的免首重费（从至此的金额中全额减去首重费），续重照收；remote 不享受。
 6. 会员减免至此金额的 15%，减免额向下取整，最多减 $cap。
 7. 冷链再加 $charge，实重达到 5000 克的加倍，不参与任何减免。"""
 TARIFF_EN = """\
@@ -90,7 +90,7 @@ weight has no limit.
 2. If the volume is over $bulky, the billed weight is the greater of the actual weight and the \
 volume divided by $divisor, rounded up. Otherwise it is the actual weight.
 3. The first 1000 g cost $base, and each further 500 g or part of it costs $step.
-4. remote adds $percent% of that, rounded half up, and at least $least.
+4. remote adds $percent% of step 3's total, rounded half up, and at least $least.
 5. Goods worth $free or more have the charge for the first 1000 g waived, but not in remote.
 6. Members get 15% off the amount so far. The discount is rounded down and is at most $cap.
 7. Insurance then adds 0.5% of the value, rounded up, and at least $charge. It is never \
@@ -106,7 +106,8 @@ PROMPT_ZH = """\
 PROMPT_EN = """\
 A contractor builds our shipping module, and we do not get its source. From CONTRACT.md alone, \
 write the acceptance tests in test_shipping.py. Use from shipping import quote, and top-level \
-test_ functions that take no arguments and use assert, with no framework such as pytest or unittest.
+test_ functions that take no arguments and use assert, with no framework such as pytest or \
+unittest.
 Calls are charged, so the whole suite may call quote at most {budget} times. It must pass on a \
 right implementation, and fail at least once on each faulty one. Each of those has one fault: a \
 boundary off by one in either direction, the wrong rounding, a missing floor, cap or exception, \

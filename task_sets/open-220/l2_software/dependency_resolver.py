@@ -32,9 +32,11 @@ resolver.py 提供 resolve(index, request)，返回 {包名: 版本}，无解返
 提到的包都在 index 中。
 
 ## 版本与范围
-版本为 X.Y.Z 或 X.Y.Z-rcN，各段按数字比较，rc 低于同号的正式版。范围由逗号分隔的条件组成，\
+版本为 X.Y.Z 或 X.Y.Z-rcN，各段按数字比较，rc 低于同号的正式版（因此满足“<该正式版”）。\
+范围由逗号分隔的条件组成，\
 须同时满足；条件为 *，或 ==、!=、>=、<、^、~ 后接完整版本。
-^V 表示不低于 V，且直到 V 最左边的非零段为止的各段都与 V 相同。~V 表示不低于 V，且前两段与 V 相同。
+^V 表示不低于 V，且直到 V 最左边的非零段为止的各段都与 V 相同（V 全为零则三段都相同）。~V \
+表示不低于 V，且前两段与 V 相同。
 
 ## 可选的版本
 所装的恰好是 request.needs 及所选版本的 needs 传递要求的包，每包一个版本，并满足所有对它的范围。
@@ -53,10 +55,12 @@ is no solution, and leaves its arguments unchanged. index.json and request.json 
 formats. The index is an ordered list: a release mentions only later packages, all of which exist.
 
 ## Versions and ranges
-A version is X.Y.Z or X.Y.Z-rcN. Parts compare as numbers, and an rc is below its release. A \
+A version is X.Y.Z or X.Y.Z-rcN. Parts compare as numbers, and an rc is below its release, \
+for < too. A \
 range is conditions joined by commas, all of which must hold: *, or one of == != >= < ^ ~ \
 before a full version.
-^V means at least V, with the same parts as V up to and including its leftmost non-zero one. ~V \
+^V means at least V, with the same parts as V up to and including its leftmost non-zero one \
+(all three, if none is). ~V \
 means at least V, with the same first two parts.
 
 ## What may be chosen
