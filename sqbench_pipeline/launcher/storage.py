@@ -10,9 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy
-from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+from dagster._core.storage.event_log import (
+    ConsolidatedSqliteEventLogStorage,
+    SqlEventLogStorageMetadata,
+)
+from dagster._core.storage.event_log.sqlite import consolidated_sqlite_event_log
 from dagster._core.storage.runs import RunStorageSqlMetadata, SqliteRunStorage
 from dagster._core.storage.schedules import ScheduleStorageSqlMetadata, SqliteScheduleStorage
+from dagster._core.storage.sql import get_alembic_config, stamp_alembic_rev
 from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
 from dagster._serdes import ConfigurableClassData
 from filelock import FileLock
@@ -48,6 +53,24 @@ class _OneEngine:
 class _Events(_OneEngine, ConsolidatedSqliteEventLogStorage):
     _connect = _OneEngine.connect
 
+    def _init_db(self) -> None:
+        """Left to `create_tables`, which Storage calls until it has once finished."""
+
+    def create_tables(self) -> None:
+        """Dagster's own way also loads every migration script, just to find none applied."""
+        with self.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            connection.exec_driver_sql("BEGIN")
+            for tables in (
+                SqlEventLogStorageMetadata,
+                RunStorageSqlMetadata,
+                ScheduleStorageSqlMetadata,
+            ):
+                tables.create_all(connection)
+            stamp_alembic_rev(
+                get_alembic_config(consolidated_sqlite_event_log.__file__), connection
+            )
+
     def has_table(self, table_name: str) -> bool:
         return _has_table(self._conn_string, table_name)
 
@@ -71,9 +94,9 @@ class Storage(DagsterSqliteStorage):
             self._run_storage = _Runs(events._conn_string)
             self._schedule_storage = _Schedules(events._conn_string)
             if not ready.exists():
-                with events.connect() as connection:
-                    RunStorageSqlMetadata.create_all(connection)
-                    ScheduleStorageSqlMetadata.create_all(connection)
+                events.create_tables()
+                events.reindex_events()
+                events.reindex_assets()
                 for storage in (self._run_storage, self._schedule_storage):
                     storage.migrate()
                     storage.optimize()

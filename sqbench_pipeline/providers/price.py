@@ -32,6 +32,12 @@ class Rates(Frozen):
                 + usage.output_tokens * self.output
             ) / 1_000_000
 
+    def dearest(self, usage: Usage) -> Decimal:
+        """Its amount in whichever cache state costs most."""
+        rate = max(self.input, self.cached_input or 0, self.cache_write or 0)
+        with localcontext(EXACT):
+            return (usage.input_tokens * rate + usage.output_tokens * self.output) / 1_000_000
+
 
 class Tier(Rates):
     """The rates of a whole request whose tokens are above every threshold given."""
@@ -68,11 +74,8 @@ class Price(Rates):
 
     def at_most(self, input_tokens: int, output_tokens: int) -> Money:
         """The most that a request of up to this size can cost, in any tier and any cache state."""
-        states = (
-            Usage(input_tokens, output_tokens),
-            Usage(input_tokens, output_tokens, cached_input_tokens=input_tokens),
-            Usage(input_tokens, output_tokens, cache_write_tokens=input_tokens),
+        usage = Usage(input_tokens, output_tokens)
+        amount = max(
+            [self.dearest(usage), *(t.dearest(usage) for t in self.tiers if t.covers(usage))]
         )
-        lists = [self, *(tier for tier in self.tiers if tier.covers(states[0]))]
-        amount = max(rates.amount(usage) for rates in lists for usage in states)
         return Money(amount=amount, currency=self.currency)

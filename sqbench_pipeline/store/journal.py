@@ -6,9 +6,8 @@ are shared: everyone who waits at the same moment is served by one.
 
 import asyncio
 import os
-import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from types import TracebackType
@@ -22,11 +21,11 @@ FORMAT_VERSION = 1
 
 def now() -> str:
     """The time as the store keeps it."""
-    return datetime.now(UTC).replace(tzinfo=None).isoformat(timespec="microseconds")
+    return datetime.now(UTC).isoformat(timespec="microseconds").removesuffix("+00:00")
 
 
 def new_id() -> str:
-    return secrets.token_hex(10)
+    return os.urandom(10).hex()
 
 
 def line_of(table: str, row_json: str) -> bytes:
@@ -43,11 +42,12 @@ class Journal:
     """The file appears with its first record."""
 
     def __init__(self, folder: Path) -> None:
-        self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.jsonl"
+        self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{new_id()[:8]}.jsonl"
         self._path = folder / self.name
         self._file: int | None = None
         self._written = self._synced = 0
         self._syncing: asyncio.Future[None] | None = None
+        self._waiting: list[asyncio.Future[None]] = []
         self._failure: StoreError | None = None
 
     def __enter__(self) -> Self:
@@ -80,12 +80,23 @@ class Journal:
 
     async def durable(self) -> None:
         """Return once everything written so far is on disk."""
-        needed = self._written
-        while self._file is not None and self._synced < needed:
+        if self._file is not None and self._synced < self._written:
+            waiter = asyncio.get_running_loop().create_future()
+            self._waiting.append(waiter)
             if self._syncing is None or self._syncing.done():
-                loop = asyncio.get_running_loop()
-                self._syncing = loop.run_in_executor(None, self._sync, self._file)
-            await asyncio.shield(self._syncing)
+                self._syncing = asyncio.ensure_future(self._serve_waiters(self._file))
+            await waiter
+            if self._failure:
+                raise self._failure
+
+    async def _serve_waiters(self, file: int) -> None:
+        while waiters := self._waiting:
+            self._waiting = []
+            with suppress(StoreError):  # each waiter raises it
+                await asyncio.to_thread(self._sync, file)
+            for waiter in waiters:
+                if not waiter.done():
+                    waiter.set_result(None)
 
     def _sync(self, file: int) -> None:
         written = self._written
