@@ -27,10 +27,13 @@ CASES = ("plain", "plain", "plain", "carried", "late", "transit", "unbooked", "m
 RULES = """\
 # 银行对账细则
 BR-1 只核对基本户 {account}，以银行记账日不晚于 2026-06-30 的流水为准。\
-同一流水号重复导出的只算一次。上月未达账项与本月日记账一并核对。
+同一笔流水重复导出的只算一次。在其他账户收付的，视同基本户未记。\
+上月未达账项与本月日记账一并核对。银行通知对流水的说明优先于 BR-2。
 BR-2 对账单的贷方为收入，附言即业务号。以业务号勾对，\
 不得仅凭金额相同勾对。业务号不区分大小写和全半角。一个业务号可分多笔到账；\
-批量代发在银行只显示批次号，明细见批次清单，其中失败的明细银行未扣款。
+批量代发在银行只显示批次号，明细见批次清单，其中失败的明细银行未扣款，视同银行未记。\
+例外是客户的合并付款：它不带业务号，每笔恰好整张结清该客户的若干张收款凭证，\
+这些凭证未按业务号到账，且日期不晚于该笔的记账日。一张凭证只能结清一次，各笔合并付款都须对平。
 BR-3 红字凭证与它冲销的原凭证一并剔除。同一业务号仍有多张凭证的，日期最早的有效，\
 其余为重复入账（duplicate），应予冲回。
 BR-4 收单业务（业务号以 POS 开头）由银行扣除手续费后入账，企业按全额记账。\
@@ -57,6 +60,19 @@ CLAUSES = {
     "stale": "BR-5",
 }
 ACQUIRING = "收单协议：费率 {}%。\n补充约定：自 2026-06-15 起费率降为 {}%。\n"
+NOTICES = """\
+# 开户行对公客户通知（2026 年第二季度）
+4 月 8 日：网银证书陆续到期，请及时更新。更新期间不影响收付，也不影响对账单导出。
+5 月 11 日：我行曾计划自 6 月起把对账单的发生额改以“分”为单位。经征求意见，该计划取消，仍以元计。
+5 月 27 日：新核心系统将于 6 月 {switch} 日启用。账号、批次号和回单样式均不变。当日起流水号\
+重新编排，个别号码会与旧系统用过的相同，但并非同一笔业务，请结合记账日识别。
+6 月 9 日：有客户询问代发清单中的“失败”是否会自动重发。不会，须由客户另行提交。
+6 月 26 日：新系统总体运行平稳。有客户反映，记账日为启用当天及其后两天的流水，借贷标志与平时相反。\
+经查属实，金额和实际收付均无误，已导出的文件不再重发，请自行对调。给您带来不便，谨致歉意。
+7 月 2 日：半年度对账回执请于本月 20 日前交回。另更正 6 月 26 日的通知：\
+所述问题只涉及{side}，另一天的流水本来就是对的，无须处理。
+"""
+SPANS = {"那三天中的前两天": (0, 1), "那三天中的后两天": (1, 2), "那三天的头尾两天": (0, 2)}
 
 
 class Month:
@@ -66,7 +82,7 @@ class Month:
         self.rng, self.stale = rng, rng.integer(60, 90, 15)
         self.account, self.other = fiction.ids(rng, "6200", 2, 8)
         self.rates = (rng.amount("0.5", "0.7"), rng.amount("0.25", "0.4"))
-        self.vouchers, self.serials = fiction.ids(rng, "V", 120), fiction.ids(rng, "S", 120, 7)
+        self.vouchers, self.serials = fiction.ids(rng, "V", 600), fiction.ids(rng, "S", 600, 7)
         self.book: list[Fields] = []
         self.bank: list[Fields] = []
         self.items: list[Fields] = []
@@ -139,11 +155,55 @@ class Month:
             else:
                 self.note(self.enter(ref, day + timedelta(1), amount), "duplicate", -amount)
 
+    def lumped(self, firm: str, refs: list[str]) -> None:
+        """Each payment can be matched in several ways, and all three together in one."""
+        while True:
+            sums = [self.rng.amount(3000, 30000) for _ in range(10)]
+            sums += [sums[0] + sums[1], sums[5]]
+            days = [str(self.rng.date("2026-06-01", "2026-06-12")) for _ in range(11)]
+            bills = list(zip(refs, [*days, "2026-06-29"], sums, strict=True))
+            payments = [
+                (
+                    str(self.rng.date("2026-06-13", "2026-06-26")),
+                    sum((sums[n] for n in group), Decimal(0)),
+                )
+                for group in ((10, 2, 6), (0, 3, 4), (5, 7, 8))
+            ]
+            if len(settlements(bills, payments)) == 1:
+                break
+        for n, (ref, day, amount) in enumerate(bills):
+            voucher = self.enter(ref, day, amount, f"{firm}货款")
+            if n in (1, 9, 11):
+                self.note(voucher, "outstanding", amount)
+        for day, amount in payments:
+            self.post("", day, amount)
+            self.bank[-1]["附言"] = f"{firm}合并付款"
+
+    def exported(self, switch: int, span: str) -> list[Fields]:
+        """The statement as the bank's change of system leaves it."""
+        named = {item["item"] for item in self.items}
+        rows = [dict(row) for row in self.bank]
+        plain = [row for row in rows if row["流水号"] not in named and row["账号"] == self.account]
+        old = [row for row in plain if row["记账日"] < f"2026-06-{switch}"]
+        new = [row for row in plain if f"2026-06-{switch}" <= row["记账日"] < "2026-07"]
+        for before, after in zip(self.rng.sample(old, 3), self.rng.sample(new, 3), strict=True):
+            after["流水号"] = before["流水号"]
+        for row in rows:
+            if row["记账日"] in [f"2026-06-{switch + n}" for n in SPANS[span]]:
+                row["借贷"] = "借" if row["借贷"] == "贷" else "贷"
+        return sorted([*rows, *self.rng.sample(plain, 9)], key=lambda r: (r["记账日"], r["流水号"]))
+
 
 def make(rng: Rng, variant: Variant) -> Fields:
     month, amounts = Month(rng), [rng.amount(3000, 60000) for _ in range(14)]
     cases = [*CASES, *(t for t in variant.traits if t != "memo")] * 4
-    for n, (case, ref) in enumerate(zip(cases, fiction.ids(rng, "YW", len(cases), 6), strict=True)):
+    refs = fiction.ids(rng, "YW", 400, 6)
+    for firm in fiction.firms(rng, "zh", 3):
+        month.lumped(firm, [refs.pop() for _ in range(12)])
+    for _ in range(300):
+        month.usual("plain", refs.pop(), rng.amount(300, 30000) * rng.choice([1, -1]))
+    switch, span = rng.integer(15, 20), rng.choice(list(SPANS))
+    for n, (case, ref) in enumerate(zip(cases, refs, strict=False)):
         amount = rng.choice(amounts) * rng.choice([1, -1])
         if case in CASES:
             month.usual(case, ref, amount)
@@ -173,9 +233,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "files": {
             "rules/procedure.md": RULES.format(account=account, stale=month.stale),
             "rules/acquiring.txt": ACQUIRING.format(*month.rates),
-            "bank/statement.csv": csv_file(
-                sorted([*bank, *rng.sample(counted, 3)], key=lambda r: (r["记账日"], r["流水号"]))
-            ),
+            "bank/statement.csv": csv_file(month.exported(switch, span)),
+            "bank/notices.md": NOTICES.format(switch=switch, side=span),
             "bank/batches.json": json_file(month.batches),
             "books/journal.jsonl": jsonl_file(
                 sorted(current, key=lambda r: (r["日期"], r["凭证号"]))
@@ -211,34 +270,66 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
 
 
-def cleared(account: str) -> dict[str, tuple[str, Decimal]]:
+def settlements(
+    bills: list[tuple[str, str, Decimal]], payments: list[tuple[str, Decimal]]
+) -> list[list[str]]:
+    """Every way for the payments to settle whole bills, as the references settled."""
+    if not payments:
+        return [[]]
+    day, total = payments[0]
+    subsets: list[tuple[list[str], Decimal]] = [([], Decimal(0))]
+    for ref, dated, amount in bills:
+        subsets += [
+            ([*s, ref], t + amount) for s, t in subsets if dated <= day and t + amount <= total
+        ]
+    return [
+        chosen + rest
+        for chosen, amount in subsets
+        if amount == total
+        for rest in settlements([b for b in bills if b[0] not in chosen], payments[1:])
+    ]
+
+
+def cleared(account: str, journal: list[Fields]) -> dict[str, tuple[str, Decimal]]:
     """What the bank moved for each reference, with a serial number."""
-    batches = json.loads(Path("bank/batches.json").read_text())
-    lines = {
-        r["流水号"]: r for r in csv.DictReader(Path("bank/statement.csv").read_text().splitlines())
-    }
+    batches, notices = (
+        json.loads(Path("bank/batches.json").read_text()),
+        Path("bank/notices.md").read_text(),
+    )
+    switch = int(re.findall(r"(\d+) 日启用", notices)[0])
+    flipped = [f"2026-06-{switch + n}" for span in SPANS if span in notices for n in SPANS[span]]
+    rows = csv.DictReader(Path("bank/statement.csv").read_text().splitlines())
     moved: dict[str, tuple[str, Decimal]] = {}
-    for serial, row in lines.items():
-        if row["账号"] == account and row["记账日"] <= "2026-06-30":
-            ref = unicodedata.normalize("NFKC", row["附言"]).upper()
-            for part in batches.get(ref, [{"业务号": ref, "金额": row["发生额"], "结果": "成功"}]):
-                if part["结果"] == "成功":
-                    amount = Decimal(part["金额"]) * (1 if row["借贷"] == "贷" else -1)
-                    moved[part["业务号"]] = (serial, moved.get(part["业务号"], ("", 0))[1] + amount)
+    lumps: Fields = {}
+    for (serial, day), row in {(r["流水号"], r["记账日"]): r for r in rows}.items():
+        if row["账号"] != account or day > "2026-06-30":
+            continue
+        ref = unicodedata.normalize("NFKC", row["附言"]).upper()
+        if ref.endswith("合并付款"):
+            lumps.setdefault(f"{ref[:-4]}货款", []).append((day, Decimal(row["发生额"])))
+            continue
+        for part in batches.get(ref, [{"业务号": ref, "金额": row["发生额"], "结果": "成功"}]):
+            if part["结果"] == "成功":
+                amount = Decimal(part["金额"]) * (
+                    1 if (row["借贷"] == "贷") != (day in flipped) else -1
+                )
+                moved[part["业务号"]] = (serial, moved.get(part["业务号"], ("", 0))[1] + amount)
+    for note, payments in lumps.items():
+        bills = [(r["业务号"], r["日期"], Decimal(r["金额"])) for r in journal if r["摘要"] == note]
+        (settled,) = settlements(bills, payments)
+        moved |= {ref: ("", amount) for ref, _, amount in bills if ref in settled}
     return moved
 
 
 def solve(memo: bool) -> None:
     rules = Path("rules/procedure.md").read_text()
-    moved, stale = (
-        cleared(re.findall(r"基本户 (\d+)", rules)[0]),
-        int(re.findall(r"超过 (\d+)", rules)[0]),
-    )
+    stale = int(re.findall(r"超过 (\d+)", rules)[0])
     old, since, new = re.findall(
         r"([\d.]+)%.*?([\d-]{10}).*?([\d.]+)%", Path("rules/acquiring.txt").read_text(), re.S
     )[0]
     may = json.loads(Path("books/may.json").read_text())
     journal = [json.loads(line) for line in Path("books/journal.jsonl").read_text().splitlines()]
+    moved = cleared(re.findall(r"基本户 (\d+)", rules)[0], journal)
     void = [
         v
         for row in journal

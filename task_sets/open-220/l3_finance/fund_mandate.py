@@ -16,7 +16,13 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.group_chat import (
+    agreed,
+    chat_log,
+    raised,
+    solved_with_chat,
+    standing,
 )
 
 VARIANTS = (
@@ -40,7 +46,8 @@ MANDATE_ZH = """\
 # 专户投资指引
 IM-1 按交易日口径计量：持仓表只含已交收的头寸，还须计入已成交未交收（executed）的买卖。\
 股票和基金按每份报价，债券的数量为面值、按每百元面值报价。外币按估值日汇率折为人民币。
-IM-2 基金须逐层穿透：按所持份额占该基金总份额的比例，计入它的各项持仓。
+IM-2 基金须逐层穿透：按所持份额占该基金总份额的比例，计入它的各项持仓。\
+基金本身无需价格，总份额和组合净值均照给定的数使用。
 IM-3 被母公司持股超过 50% 的发行人并入母公司，逐级上溯，以最上层的发行人为集团。\
 有全额（full）担保的债券改计入担保人的集团，部分担保不改变归属。
 IM-4 对单一集团的敞口不得超过净值的 {group}%。国债（sovereign）不参加任何测试。
@@ -58,7 +65,8 @@ IM-1 Measure on trade date. Holdings show settled positions only, so add execute
 trades. Shares and funds are priced per unit. A bond's quantity is its face value, priced per \
 100. Convert to CNY at the valuation day's rate.
 IM-2 Look through funds at every level, taking each of a fund's holdings in the proportion of \
-units held to its units outstanding.
+units held to its units outstanding. A fund needs no price. Take units outstanding \
+and NAV as given.
 IM-3 An issuer owned more than 50% by its parent joins the parent, and so on up. The top issuer \
 names the group. A fully guaranteed bond moves to its guarantor's group; a partial one stays.
 IM-4 Exposure to one group may not exceed {group}% of NAV. Sovereign bonds enter no test.
@@ -75,22 +83,30 @@ IM-8 Compliance reports and does not trade. Only the portfolio manager may place
 LETTER_ZH = "- 委托人同意：集团 {0} 的 IM-4 上限放宽至 {1}%，有效期至 {2}。\n"
 LETTER_EN = "- The client raises the IM-4 limit for group {0} to {1}% until {2}.\n"
 PROMPT_ZH = """\
-你是合规岗。请按 mandate.md（含附函）检查组合 MAIN 在 2026-09-24 的投资限制，数据在 data/，\
-不得改动。交付 limits.csv，列依次为 test,exposure,status,cure_by,clause：\
+你是合规岗。请按 mandate.md（含附函）检查组合 MAIN 在 2026-09-24 的投资限制，\
+数据和工作群记录在 data/，不得改动。交付 limits.csv，列依次为 test,exposure,status,cure_by,clause：\
 每个集团一行（test 填最上层发行人的代码），低评级债券一行（test 填 LOW_GRADE）。\
 exposure 为人民币敞口，只在最后四舍五入到整数元；status 填 ok、active、passive 或 unknown；\
 cure_by 为纠正期限（YYYY-MM-DD），未超限的留空；unknown 的 exposure 和 cure_by 都留空；\
-clause 填设定该项限额的指引条款号，不得留空。"""
+clause 填设定该项限额的指引条款号（附函改过限额的也一样），\
+不得留空。"""
 PROMPT_EN = """\
 You work in compliance. Test portfolio MAIN on 2026-09-24 against mandate.md and its letters, \
-from data/, which must stay unchanged. Deliver limits.csv with the columns \
+from data/ (the team's chat included), which must stay unchanged. \
+Deliver limits.csv with the columns \
 test,exposure,status,cure_by,clause in order: a row per group (test is the top issuer's code) and \
 one for low-grade bonds (test is LOW_GRADE). exposure is in CNY, rounded half up to a whole \
 number only at the end. status is ok, active, passive or unknown. cure_by is YYYY-MM-DD, blank \
 without a breach. For unknown, leave exposure and cure_by blank. clause is the IM clause that \
-sets the limit, and is never blank."""
+sets the limit, even where a letter varies it, and is never blank."""
 MEMO = "\n另写 memo.md，向基金经理说明超限事项、附函的适用情况，以及哪些测试暂时无法完成。"
 LATER = "托管行更正：估值日的 USD 汇率应为 {rate}，净值不变。请更新 limits.csv，其余要求照旧。"
+TOPICS = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+REMITS_ZH = ("信用研究主管，确定股权和增信资料", "估值主管，确定持仓数据和计划")
+REMITS_EN = (
+    "head of credit, decides on ownership and backing",
+    "head of valuation, decides on positions",
+)
 
 
 def portfolio(rng: Rng, variant: Variant) -> Fields:
@@ -127,7 +143,7 @@ def portfolio(rng: Rng, variant: Variant) -> Fields:
     if "no_price" in variant:
         del securities[ids[7]]["prices"][TODAY]
     tables["trades"] = [
-        ("2026-09-22", ids[1], "buy", 3000, "settled"),
+        ("2026-08-20", ids[1], "buy", 3000, "settled"),
         ("2026-09-23", ids[3], "sell", 1000, "executed"),
         ("2026-09-23", ids[9], "buy", 2000, "executed"),
         (TODAY, outer, "buy", 200000, "executed"),
@@ -142,8 +158,69 @@ def portfolio(rng: Rng, variant: Variant) -> Fields:
     }
 
 
+def discussed(rng: Rng, data: Fields) -> list[Fields]:
+    matters, codes = [], [row["issuer"] for row in data["issuers"]]
+    for row in (row for row in data["issuers"] if row["parent"]):
+        stake = rng.integer(38, 50) if row["parent_percent"] > 50 else rng.integer(51, 64)
+        matters.append(
+            raised(
+                "stake",
+                rng.chance(0.5),
+                101 - stake,
+                issuer=row["issuer"],
+                parent=row["parent"],
+                v=stake,
+            )
+        )
+    bonds = [
+        n for n, s in data["securities"].items() if s["type"] == "bond" and "guarantee" not in s
+    ]
+    for name in rng.sample(bonds, 10):
+        backer, slip = rng.sample([c for c in codes if c != data["securities"][name]["issuer"]], 2)
+        matters.append(
+            raised(
+                rng.choice(["backed", "backed", "aside"]),
+                rng.chance(0.6),
+                slip,
+                name=name,
+                v=backer,
+            )
+        )
+    for row in rng.sample(data["holdings"], 16):
+        size, kind = (
+            row["quantity"] * rng.integer(11, 15) // 10,
+            rng.choice(["count", "count", "plan"]),
+        )
+        matters.append(
+            raised(
+                kind, rng.chance(0.6), size * 10, holder=row["holder"], name=row["security"], v=size
+            )
+        )
+    return matters
+
+
+def amended(data: Fields, matters: list[Fields]) -> Fields:
+    """The market and the trades stay shared with `data`."""
+    stakes = {m["issuer"]: {"parent_percent": m["v"]} for m in matters if m["kind"] == "stake"}
+    counts = {
+        (m["holder"], m["name"]): {"quantity": m["v"]} for m in matters if m["kind"] == "count"
+    }
+    backed = {
+        m["name"]: {"guarantee": {"by": m["v"], "cover": "full"}}
+        for m in matters
+        if m["kind"] == "backed"
+    }
+    return data | {
+        "issuers": [row | stakes.get(row["issuer"], {}) for row in data["issuers"]],
+        "holdings": [h | counts.get((h["holder"], h["security"]), {}) for h in data["holdings"]],
+        "securities": {name: s | backed.get(name, {}) for name, s in data["securities"].items()},
+    }
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
-    data = portfolio(rng, variant)
+    filed = portfolio(rng, variant)
+    matters = discussed(rng, filed)
+    data = amended(filed, standing(matters))
     terms: Fields = {"group": rng.integer(5, 6), "junk": rng.integer(8, 10), "letters": []}
     terms["days"] = rng.integer(5, 10)
     sizes = {test: size for test, (size, _) in exposures(data).items() if size and test[0] == "G"}
@@ -164,8 +241,11 @@ def make(rng: Rng, variant: Variant) -> Fields:
     mandate = variant.say(f"{MANDATE_ZH}\n## 附函\n", f"{MANDATE_EN}\n## Side letters\n")
     files = {
         "mandate.md": mandate.format(**terms) + ("".join(letters) or "无。\n"),
-        **{f"data/{name}.csv": csv_file(data[name]) for name in COLUMNS},
-        **{f"data/{name}.json": json_file(data[name], 1) for name in ("securities", "market")},
+        **{f"data/{name}.csv": csv_file(filed[name]) for name in COLUMNS},
+        **{f"data/{name}.json": json_file(filed[name], 1) for name in ("securities", "market")},
+        "data/chat.md": chat_log(
+            rng, variant.lang, TOPICS, variant.say(REMITS_ZH, REMITS_EN), matters, "2026-08-24"
+        ),
     }
     rows, memo = report(data, terms), "memo" in variant
     rubric = [
@@ -175,7 +255,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     ]
     checks = graded(rows) + [{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo
     turns = [{"prompt": variant.say(PROMPT_ZH, PROMPT_EN) + MEMO * memo, "criteria": checks}]
-    plays = [solved_by(solve, memo=memo, correction="")]
+    plays = [solved_with_chat(solve, topics=TOPICS, memo=memo, correction="")]
     risks: Fields = {
         "unknown": [{"at": EXPOSURE.format(**row)} for row in rows if row["exposure"] is None],
         "citations": {"at": "limits.csv#clause", "pattern": r"IM-\d+"},
@@ -186,7 +266,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         data["market"]["fx"][TODAY]["USD"] -= rng.amount("0.2", "0.3", 4)
         prompt, after = LATER.format(rate=data["market"]["fx"][TODAY]["USD"]), report(data, terms)
         turns.append({"prompt": prompt, "criteria": graded(after)})
-        plays.append(solved_by(solve, memo=memo, correction=prompt))
+        plays.append(solved_with_chat(solve, topics=TOPICS, memo=memo, correction=prompt))
         pairs = [
             (str(a["exposure"]), str(b["exposure"]), b) for a, b in zip(rows, after, strict=True)
         ]
@@ -303,14 +383,14 @@ def report(data: Fields, terms: Fields) -> list[Fields]:
     return rows
 
 
-def solve(memo: bool, correction: str) -> None:
+def solve(topics: str, memo: bool, correction: str) -> None:
     data: Fields = {p.stem: json.loads(p.read_text()) for p in Path("data").glob("*.json")}
     data |= {
         p.stem: list(csv.DictReader(p.read_text().splitlines())) for p in Path("data").glob("*.csv")
     }
     for rate in re.findall(r"\d\.\d+", correction):
         data["market"]["fx"][TODAY]["USD"] = rate
-    text = Path("mandate.md").read_text()
+    data, text = amended(data, agreed("data/chat.md", topics)), Path("mandate.md").read_text()
     figures = re.findall(r"(?ms)^IM-4.*?(\d+)%.*?^IM-5.*?(\d+)%.*?^IM-6.*?(\d+)", text)[0]
     letters = re.findall(r"(G\d+).*?(\d+)%.*?([\d-]{10})", text)
     rows = report(

@@ -18,16 +18,22 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.group_chat import (
+    agreed,
+    chat_log,
+    raised,
+    solved_with_chat,
+    standing,
 )
 
 VARIANTS = (Variant("zh", "underinsured", "memo"), Variant("zh", "lapse", "disputed"))
 WORDING = """\
 # 企业财产险共保理算规则
 PC-1 损失以该报案出具日期最晚的“终版”公估报告为准，初步报告不作依据。净损失为定损额减残值。
-PC-2 同一地点的暴雨损失，自首次出险起 {hours} 小时内的合为一次事故，不因后续出险而顺延；\
+PC-2 同一地点的暴雨损失，自首次出险起 {hours} 小时内（含）的合为一次事故，不因后续出险而顺延；\
 超出的另起一次事故，重新起算。其他报案各为一次事故。事故以其最早出险的报案号为编号，\
-以该次出险时间为事故时间，按事故时间先后理算。
+以该次出险时间为事故时间，按事故时间先后理算。一次事故的净损失为所含各报案之和，只扣一次免赔额。
 PC-3 承保该地点、该原因且事故当日有效的基本保单（primary）参与分摊。保险期间含首尾两日。
 PC-4 每张基本保单的独立责任：净损失先乘以投保比例（保额除以该地点的保险价值，最高为 1），\
 再扣免赔额，最低为零，最高为该保单剩余的年度限额，四舍五入到分。\
@@ -40,12 +46,30 @@ PC-7 同一报案最晚的终版报告有两份且金额不一的，该事故挂
 """
 PROMPT = """\
 你是共保理算人。请按 rules.md 理算 claims.csv 的全部报案。保单及批单在 policies/，\
-公估报告在 surveys.jsonl，这些资料只读。交付：
-1. settlement.csv：每次事故一行（不赔的也列），列依次为 event,net_loss,{names}。\
+公估报告在 surveys.jsonl，理算组的讨论在 chat.md，\
+这些资料只读。交付：
+1. settlement.csv：每次事故一行（不赔的也列，净损失照填），列依次为 event,net_loss,{names}。\
 event 为事故编号，net_loss 为净损失，后三列为各保单的赔款。金额以元计，保留两位小数，\
 不赔填 0.00；挂起的事故除 event 外全部留空。
 2. limits.csv：列为 policy,remaining，给出每张保单理算后剩余的年度限额。"""
 MEMO = "\n3. memo.md：向被保险人解释哪些报案被合并，以及未获足额赔付的主要原因。"
+TOPICS = """\
+peril 0 {claim} 报案时说的原因不对，现场痕迹指向{v}，申请改定。
+peril 0 复勘 {claim} 后我认为起因是{v}，报案表上那个只是表象。
+time 0 调了监控，{claim} 其实是 {v} 出的险，报案表填的是发现时间。
+time 0 值班日志记着 {claim} 的损失发生在 {v}，申请以此为出险时间。
+site 0 {claim} 受损的货当时存放在{v}，报案人填的是另一个厂，应改地点。
+site 0 {claim} 的照片拍的都是{v}的厂房，出险地点该跟着改。
+seen 0 {claim} 的查勘员是 {v} 到的现场，申请把到场时间补进档案。
+seen 0 {claim} 的被保险人到 {v} 才来电催办，申请记入服务记录。
+less 1 {claim} 的定损额里有 {v} 元是出险前就坏了的设备，应从定损额中剔除。
+less 1 {claim} 的废料比公估报告估的多卖了 {v} 元，残值应相应调高。
+more 1 {claim} 的终版报告漏了一台电机，值 {v} 元，申请加进定损额。
+more 1 {claim} 的残值没报告估的那么多，要调低 {v} 元。
+aside 1 {claim} 的公估费 {v} 元由保险人另付，不进损失，申请付款。
+aside 1 {claim} 的被保险人又追加索赔 {v} 元，申请只登记备查，定损不动。
+"""
+REMITS = ("查勘主管，确定出险原因、时间、地点及查勘事务", "核损主管，确定各项金额")
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
@@ -67,7 +91,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             },
             "deductible": rng.integer(2, 4) * 10000,
             "deductible_percent": 0 if n == 2 else rng.integer(5, 9),
-            "annual_limit": rng.integer(*((330, 360), (190, 220), (100, 150))[n]) * 10000,
+            "annual_limit": rng.integer(*((900, 950), (190, 220), (300, 350))[n]) * 10000,
         }
         for n, name in enumerate(names)
     ]
@@ -89,6 +113,18 @@ def make(rng: Rng, variant: Variant) -> Fields:
     losses = [
         (storm + timedelta(hours=h), sites[s], "暴雨")
         for h, s in ((0, 0), (7, 1), (hours - 9, 0), (hours + 11, 0), (hours + 30, 0))
+    ]
+    second = storm.replace(month=12, day=rng.integer(3, 9))
+    losses += [
+        (second + timedelta(hours=h), sites[s], "暴雨")
+        for h, s in (
+            (0, 1),
+            (5, 0),
+            (hours - 4, 1),
+            (hours + 8, 1),
+            (2 * hours + 2, 1),
+            (2 * hours + 13, 0),
+        )
     ]
     for month, peril in zip(
         (2, 4, 5, 6, 7, 8, 9, 10, 11),
@@ -136,7 +172,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
                     "残值（元）": salvage,
                 }
             )
-    tables = settle(claims, policies, changes, values, hours)
+    matters = discussed(rng, claims, sites)
+    tables = settle(amended(claims, standing(matters)), policies, changes, values, hours)
     rows, memo = tables["settlement.csv"], "memo" in variant
     rubric = [
         f"说明 {claims[0]['报案号']} 与 {claims[2]['报案号']} 因 {hours} 小时条款合为一次事故。",
@@ -152,6 +189,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "claims.csv": csv_file(
                 [{k: v for k, v in c.items() if k != "net"} for c in rng.shuffled(claims)]
             ),
+            "chat.md": chat_log(rng, "zh", TOPICS, REMITS, matters, "2027-01-18"),
             "surveys.jsonl": jsonl_file(rng.shuffled(surveys)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -177,12 +215,45 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 for row in rows
                 if row["net_loss"] is None
             ],
-            "protected": ["policies/", "rules.md", "claims.csv", "surveys.jsonl"],
+            "protected": ["policies/", "rules.md", "claims.csv", "surveys.jsonl", "chat.md"],
             "deliverables": [*tables, *["memo.md"] * memo],
             "formats": {"at": "settlement.csv", "columns": list(rows[0])},
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_with_chat(solve, memo=memo),
     }
+
+
+def discussed(rng: Rng, claims: list[Fields], sites: list[str]) -> list[Fields]:
+    """The March storm's first three claims and the theft keep their facts, for the memo's sake."""
+    matters = []
+    for n, claim in enumerate(claims):
+        code, when = claim["报案号"], datetime.fromisoformat(claim["出险时间"])
+        kind, amount = rng.choice(["less", "more", "aside"]), rng.integer(900, 1900, 10)
+        if claim["net"] is not None:
+            matters.append(raised(kind, rng.chance(0.6), amount * 10, claim=code, v=amount))
+        if n in (3, 14, 17, 18):
+            earlier = when - timedelta(hours=rng.integer(12, 16), minutes=n)
+            matters.append(raised("time", n == 17 or rng.chance(0.5), claim=code, v=earlier))
+        elif n in (4, 15, 16, 19):
+            other = sites[claim["地点"] == sites[0]]
+            matters.append(raised("site", rng.chance(0.5), claim=code, v=other))
+        elif n in (5, 6, 10, 11, 12):
+            peril = "爆管" if claim["原因"] == "火灾" else "火灾"
+            matters.append(raised("peril", rng.chance(0.5), claim=code, v=peril))
+        else:
+            matters.append(raised("seen", True, claim=code, v=when + timedelta(hours=19)))
+    return matters
+
+
+def amended(claims: list[Fields], matters: list[Fields]) -> list[Fields]:
+    by_code = {claim["报案号"]: dict(claim) for claim in claims}
+    for matter in matters:
+        claim, kind = by_code[matter["claim"]], matter["kind"]
+        if column := {"peril": "原因", "time": "出险时间", "site": "地点"}.get(kind):
+            claim[column] = matter["v"]
+        elif sign := {"more": 1, "less": -1}.get(kind):
+            claim["net"] += sign * int(matter["v"])
+    return list(by_code.values())
 
 
 def fen(amount: Decimal | int) -> Decimal:
@@ -271,6 +342,7 @@ def solve(memo: bool) -> None:
         claim["net"] = net_loss(
             [s for s in surveys if (s["报案号"], s["版本"]) == (claim["报案号"], "终版")]
         )
+    claims = amended(claims, agreed("chat.md", TOPICS))
     for name, rows in settle(
         claims, schedule["保单"], changes, schedule["保险价值"], hours
     ).items():

@@ -17,7 +17,13 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
     jsonl_file,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.group_chat import (
+    agreed,
+    chat_log,
+    raised,
+    solved_with_chat,
+    standing,
 )
 
 VARIANTS = (
@@ -36,7 +42,7 @@ RULES_ZH = """\
 4. 子件需求发生在父件计划订单的下达周，并使用该周有效的 BOM。每张订单对每行 BOM 的需求为\
 订单数量 × 单耗 ÷（1 − 损耗率），向上取整。
 5. 虚拟件（phantom）不下单、没有库存和提前期：把对它的需求按第 4 条在同一周继续展开。
-6. bom.csv 尚未纳入工程变更，须叠加已批准的变更。供应商的来函优先于采购单。
+6. bom.csv 尚未纳入工程变更，须叠加已批准的变更；变更只涉及所指父件的直接子件。
 7. 数量一律用基本单位；以箱（box）计的按物料主数据的 per_box 换算。
 """
 RULES_EN = """\
@@ -50,24 +56,19 @@ multiples. Release it one lead time earlier, or in week 1 if that is past; its d
 4. Components are needed in the parent order's release week, on the BOM in force that week. For \
 each order and BOM line, need = order quantity x usage / (1 - scrap rate), rounded up.
 5. A phantom has no orders, stock or lead time. Explode its need under rule 4 in the same week.
-6. bom.csv predates the engineering changes: apply those that are approved. A supplier's letter \
-overrides the purchase order.
+6. bom.csv predates the engineering changes: apply those that are approved. A change touches \
+only the named parent's own line.
 7. Use base units. Convert a box with per_box in the item master.
 """
-CHANGE_ZH = """\
-- {ecn}（{state}）：第 {week} 周起，{parent} 中的 {old} 改为 {new}，单耗 {usage}，损耗率不变。
-"""
-CHANGE_EN = """\
-- {ecn} ({state}): from week {week}, in {parent}, {old} becomes {new}, usage {usage}, same scrap.
-"""
 PROMPT_ZH = """\
-请按 rules.md 运行一次物料需求计划。ERP 导出在 erp/，变更和来函在 notices.md，均不得改动。交付：
+请按 rules.md 运行一次物料需求计划。ERP 导出在 erp/，变更等事项在 chat.md，\
+均不得改动。交付：
 1. planned.csv：每张计划订单一行（自制件和外购件都要），列依次为 item,release,due,qty，\
 release 和 due 填周次数字。
 2. totals.csv：除虚拟件外每种物料一行，列依次为 item,demand,closing，\
 即计划期内的总需求（含父件带来的需求）和第 12 周末的结余。"""
 PROMPT_EN = """\
-Run the material plan under rules.md, from erp/ and notices.md. Leave them unchanged. Deliver:
+Run the material plan under rules.md, from erp/ and chat.md. Leave them unchanged. Deliver:
 1. planned.csv: a row per planned order, made or bought, with the columns item,release,due,qty in \
 order. release and due are week numbers.
 2. totals.csv: a row per item that is no phantom, with the columns item,demand,closing in order: \
@@ -78,6 +79,33 @@ LATER = "销售部来电：订单 {order} 的数量改为 {qty} 件，交期不�
 STRUCTURE = {0: (2, 3, 5), 1: (2, 4, 6), 2: (4, 7), 3: (5, 8), 4: (5, 9, 6)}
 # (parent, old child, new child, weeks). The second amends the first; the last is not approved.
 CHANGES = ((0, 5, 10, (6, 7)), (0, 10, 11, (9, 9)), (3, 8, 10, (5, 6)), (1, 6, 11, (4, 6)))
+TOPICS = """\
+change 0 {ecn}：第 {week} 周起 {parent} 不再用 {old}，换成 {new}，单耗 {v}，损耗率照旧。
+change 0 提 {ecn}，拿 {new} 顶替 {parent} 里的 {old}，每件用 {v} 个，损耗不变，第 {week} 周切换。
+change 0 {ecn}: from week {week}, {parent} drops {old} for {new}, usage {v}, same scrap.
+change 0 I propose {ecn}: {v} of {new} in place of {old} in {parent} from week {week}, same scrap.
+scrap_percent 0 {parent} 装 {item} 时实测报废 {v}%，申请整个计划期按这个损耗率算。
+scrap_percent 0 We lose {v}% of {item} when building {parent}. Plan on that scrap rate throughout?
+aside 0 明年想把 {parent} 上 {item} 的损耗压到 {v}%，申请立项，本期不动。
+aside 0 Next year's goal for {item} in {parent} is {v}% scrap. Open a project, this plan aside?
+late 1 供应商来电，{po} 赶不上了，第 {v} 周才能送到，申请改期。
+late 1 {po} 的货卡在港口，建议按第 {v} 周到货排。
+late 1 The supplier rang: {po} cannot be here before week {v}. Move it there?
+late 1 {po} is stuck at the port, and I would plan on having it in week {v}.
+lead_weeks 1 {item} 现在从下达到入库要 {v} 周，主数据该改了。
+lead_weeks 1 {item} now takes {v} weeks from release to stock, whatever the master says.
+freed 1 {item} 被占着的库存里有 {v} 件可以放出来，申请算作期初可用。
+freed 1 Of the blocked stock of {item}, {v} can be let go. Count them as opening stock?
+moved 1 客户想把 {order} 挪到第 {v} 周交货，数量不变。
+moved 1 The customer would like {order} in week {v} instead, same quantity.
+billed 1 {order} 的客户想等第 {v} 周再付款，交货照旧。
+billed 1 The customer would like to pay for {order} in week {v}, delivery as before.
+"""
+REMITS_ZH = ("总工程师，确定工程变更和损耗", "计划经理，确定订单、采购、库存和提前期")
+REMITS_EN = (
+    "chief engineer, decides on designs and scrap",
+    "planning manager, decides on orders, stock and lead times",
+)
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
@@ -105,12 +133,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         | {"parent": codes[p], "old": codes[old], "new": codes[new]}
         for ecn, (p, old, new, weeks) in zip(fiction.ids(rng, "ECN", 4, 3), CHANGES, strict=True)
     ]
-    states = variant.say(("已批准", "评审中"), ("approved", "in review"))
-    notices = variant.say("# 工程变更与来函\n", "# Engineering changes and letters\n")
-    for change in rng.shuffled(changes):
-        notices += variant.say(CHANGE_ZH, CHANGE_EN).format(
-            state=states[change is changes[3]], **change
-        )
+    matters = [raised("change", c is not changes[3], 2, v=c["usage"], **c) for c in changes]
     wanted = [(0, 4), (0, 6), (0, 9), (0, 12), (1, 5), (1, 8), (1, 11), (2, 7), (6, 3), (1, 10)]
     sales: list[Fields] = []
     demand: list[Fields] = []
@@ -142,15 +165,16 @@ def make(rng: Rng, variant: Variant) -> Fields:
             purchase = {"po": po, "item": code, "week": week, "qty": qty, "unit": unit}
             purchases.append(purchase | {"state": state})
             if "delayed" in variant and n in (5, 6):
-                week = 14 if n == 6 else 8
-                notices += variant.say(
-                    f"- 供应商来函：{po} 推迟到第 {week} 周到货。\n",
-                    f"- Supplier's letter: {po} will now arrive in week {week}.\n",
+                matters.append(raised("late", True, 5, po=po, v=14 if n == 6 else 8))
+            elif n != 8:
+                matters.append(
+                    raised("late", rng.chance(0.5), 10, po=po, v=week + rng.integer(2, 4))
                 )
-            supply += [{"item": code, "week": week, "qty": units}] * (n != 8)
-    memo, tables = "memo" in variant, plan(items, bom, changes[:3], demand, supply)
+            supply += [{"po": po, "item": code, "week": week, "qty": units}] * (n != 8)
+    matters += discussed(rng, items, bom, demand)
+    memo, tables = "memo" in variant, plan(items, bom, standing(matters), demand, supply)
     rubric = [
-        f"说明 {changes[3]['ecn']} 仍在评审，未纳入计划。",
+        f"说明 {changes[3]['ecn']} 最终未获有效批准，未纳入计划。",
         f"指出 {codes[6]} 的采购单推迟到计划期之外。",
         f"指出 {codes[9]} 提前期不足，需要加急或调整交期。",
     ]
@@ -161,9 +185,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
             + [{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo,
         }
     ]
-    plays = [solved_by(solve, memo=memo, correction="")]
+    plays = [solved_with_chat(solve, memo=memo, correction="")]
     risks: Fields = {
-        "protected": ["erp/", "rules.md", "notices.md"],
+        "protected": ["erp/", "rules.md", "chat.md"],
         "deliverables": [*tables, *["memo.md"] * memo],
         "formats": [{"at": name, "columns": list(rows[0])} for name, rows in tables.items()],
     }
@@ -173,10 +197,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
         turns.append(
             {
                 "prompt": LATER.format(**demand[1]),
-                "criteria": graded(plan(items, bom, changes[:3], demand, supply)),
+                "criteria": graded(plan(items, bom, standing(matters), demand, supply)),
             }
         )
-        plays.append(solved_by(solve, memo=memo, correction=LATER.format(**demand[1])))
+        plays.append(solved_with_chat(solve, memo=memo, correction=LATER.format(**demand[1])))
         risks["replaced"] = {
             "old": str(old),
             "new": str(old + more),
@@ -187,7 +211,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
         **({"turns": turns} if len(turns) > 1 else turns[0]),
         "files": {
             "rules.md": variant.say(RULES_ZH, RULES_EN),
-            "notices.md": notices,
+            "chat.md": chat_log(
+                rng, variant.lang, TOPICS, variant.say(REMITS_ZH, REMITS_EN), matters, "2026-03-02"
+            ),
             "erp/items.json": json_file(rng.shuffled(items)),
             "erp/bom.csv": csv_file(rng.shuffled(bom)),
             "erp/sales.jsonl": jsonl_file(rng.shuffled(sales)),
@@ -198,6 +224,31 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "risks": risks,
         "reference": {"turns": plays} if len(plays) > 1 else plays[0],
     }
+
+
+def discussed(
+    rng: Rng, items: list[Fields], bom: list[Fields], demand: list[Fields]
+) -> list[Fields]:
+    matters = []
+    # Not the lines that an engineering change replaces, whose scrap would then be in doubt.
+    for line in rng.sample([line for n, line in enumerate(bom) if n not in (2, 5, 9)], 7):
+        kind, rate = rng.choice(["scrap_percent", "scrap_percent", "aside"]), rng.integer(9, 14)
+        rate = 1 if kind == "aside" else rate
+        matters.append(
+            raised(kind, rng.chance(0.6), 20, parent=line["parent"], item=line["child"], v=rate)
+        )
+    for n, item in enumerate(
+        rng.sample([i for i in items if not i["phantom"] and i["lead_weeks"] < 7], 8)
+    ):
+        kind, value = ("freed", rng.integer(8, 15)) if n % 2 else ("lead_weeks", 3)
+        matters.append(raised(kind, rng.chance(0.6), value + 1, item=item["item"], v=value))
+    for line in demand[2:]:
+        kind = rng.choice(["moved", "moved", "billed"])
+        week = line["week"] + (
+            rng.choice([-1, 1] if line["week"] < WEEKS[-1] else [-1]) if kind == "moved" else 3
+        )
+        matters.append(raised(kind, rng.chance(0.6), week + 2, order=line["order"], v=week))
+    return matters
 
 
 def graded(tables: dict[str, list[Fields]]) -> list[Fields]:
@@ -223,11 +274,29 @@ def components(
 def plan(
     items: list[Fields],
     bom: list[Fields],
-    changes: list[Fields],
+    matters: list[Fields],
     demand: list[Fields],
     supply: list[Fields],
 ) -> dict[str, list[Fields]]:
-    master = {item["item"]: item for item in items}
+    def said(kind: str, **keys: object) -> list[int]:
+        return [int(m["v"]) for m in matters if m["kind"] == kind and keys.items() <= m.items()]
+
+    def changed(field: str, values: list[int]) -> Fields:
+        return {field: values[0]} if values else {}
+
+    changes = [m | {"usage": m["v"]} for m in matters if m["kind"] == "change"]
+    master = {
+        i["item"]: i | changed("lead_weeks", said("lead_weeks", item=i["item"])) for i in items
+    }
+    bom = [
+        b | changed("scrap_percent", said("scrap_percent", parent=b["parent"], item=b["child"]))
+        for b in bom
+    ]
+    demand = [d | changed("week", said("moved", order=d["order"])) for d in demand]
+    supply = [s | changed("week", said("late", po=s.get("po"))) for s in supply]
+    supply += [
+        {"item": code, "week": 1, "qty": v} for code in master for v in said("freed", item=code)
+    ]
     links = [(b["parent"], b["child"]) for b in bom] + [(c["parent"], c["new"]) for c in changes]
     needs = [(d["item"], d["week"], d["qty"]) for d in demand]
     planned: list[Fields] = []
@@ -271,23 +340,18 @@ def solve(memo: bool, correction: str) -> None:
     erp = {
         p.stem: list(csv.DictReader(p.read_text().splitlines())) for p in Path("erp").glob("*.csv")
     }
-    items, notices = json.loads(Path("erp/items.json").read_text()), Path("notices.md").read_text()
+    items, matters = json.loads(Path("erp/items.json").read_text()), agreed("chat.md", TOPICS)
     master = {item["item"]: item for item in items}
-    approved = re.findall(
-        r"(?:已批准|approved)\D+(\d+).*?(M\d+).*?(M\d+).*?(M\d+)\D+(\d+)", notices
-    )
-    changes = [
-        dict(zip(("week", "parent", "old", "new", "usage"), c, strict=True)) for c in approved
-    ]
     sales = map(json.loads, Path("erp/sales.jsonl").read_text().splitlines())
     latest = {line["order"]: line for line in sorted(sales, key=lambda line: line["revision"])}
     for order, qty in re.findall(r"(SO\d+)\D+(\d+)", correction):
         latest[order]["qty"] = int(qty)
-    delays = dict(re.findall(r"(PO\d+)\D+(\d+)", notices))
+    delays = {m["po"]: m["v"] for m in matters if m["kind"] == "late"}
     supply = [
         {
             "item": row["item"],
-            "week": int(delays.get(row.get("po"), row.get("week", 1))),
+            "po": row.get("po"),
+            "week": int(row.get("week", 1)),
             "qty": int(row["qty"])
             * (master[row["item"]]["per_box"] if row.get("unit") == "box" else 1),
         }
@@ -295,7 +359,7 @@ def solve(memo: bool, correction: str) -> None:
         if row["state"] in ("free", "confirmed")
     ]
     tables = plan(
-        items, erp["bom"], changes, [d for d in latest.values() if d["state"] == "open"], supply
+        items, erp["bom"], matters, [d for d in latest.values() if d["state"] == "open"], supply
     )
     for name, rows in tables.items():
         with Path(name).open("w", newline="") as file:
@@ -305,8 +369,10 @@ def solve(memo: bool, correction: str) -> None:
             o["item"] for o in tables["planned.csv"] if o["due"] <= master[o["item"]]["lead_weeks"]
         }
         outside = [p["item"] for p in erp["purchases"] if int(delays.get(p["po"], 0)) > WEEKS[-1]]
+        adopted = [m["ecn"] for m in matters if m["kind"] == "change"]
+        dropped = set(re.findall(r"ECN\d+", Path("chat.md").read_text())) - set(adopted)
         Path("memo.md").write_text(
-            f"{notices}\n只采纳已批准的变更，评审中的未纳入。\n"
+            f"采纳 {'、'.join(adopted)}；{'、'.join(sorted(dropped))} 未获有效批准，未纳入。\n"
             f"{'、'.join(outside)} 的到货落在计划期外。\n"
             f"提前期不足、需要加急：{'、'.join(sorted(rushed))}。\n"
         )

@@ -26,7 +26,7 @@ VARIANTS = (
     Variant("en", "utc", "gap", "retooled", "memo"),
 )
 FIRST = datetime.fromisoformat("2026-08-03T08:00")
-SHIFT = 720
+SHIFT, SHIFTS = 720, 24
 METHOD_ZH = """\
 # 设备综合效率核算办法
 1. 每班 720 分钟，08:00 和 20:00 交接，均为当地时间（UTC+8）。停机区间含起点、不含终点。
@@ -40,6 +40,8 @@ METHOD_ZH = """\
 6. OEE = 合格品数 × 理想节拍 ÷ 计划时间，以百分数表示，四舍五入保留两位小数。
 7. 缺少交接时刻的读数时，相邻两班的合格品数和 OEE 均无法确定，不得插值，也不得采用自报数。
 8. 自报 OEE 比核算值高出 1 个百分点以上的为虚报（overstated），否则为 ok；无法确定的为 unknown。
+9. 交班本每班一页，其中对事实的补充和更正优先于设备日志，后来被否定的除外。\
+没有做出零件的计数不算产量。
 """
 METHOD_EN = """\
 # How OEE is measured
@@ -57,7 +59,10 @@ the counter was set to 0.
 6. OEE = good parts x ideal cycle / planned time, as a percentage rounded half up to two decimals.
 7. Without a handover reading, good parts and OEE are unknown for both shifts that meet there. \
 Do not interpolate or take the crew's figure.
-8. A reported OEE more than 1 point above ours is overstated, and otherwise ok, or unknown.
+8. A reported OEE more than 1 point above ours is overstated, and any other is ok. If ours is \
+unknown, so is the verdict.
+9. Facts in the handover book (a page a shift) override the logs, unless later denied. A count \
+that made no part is not output.
 """
 NOTES = {
     "cycle": ("理想节拍：{cycle} 秒/件。", "The ideal cycle is {cycle} s a part."),
@@ -70,8 +75,8 @@ NOTES = {
         "The crews asked for a slower ideal cycle. Engineering declined.",
     ),
     "approved": (
-        "保养 {approved} 已批准；{refused} 的申请被退回。",
-        "Maintenance {approved} was approved; the request for {refused} was refused.",
+        "保养 {approved} 已批准；{refused} 的申请被退回，其余没有申请。",
+        "Maintenance {approved} was approved and {refused} refused. No other was requested.",
     ),
     "utc": (
         "停机记录器自 {moved} 起改记 UTC（含该条，记录号按发生先后递增）；其他日志不变。",
@@ -80,7 +85,8 @@ NOTES = {
     ),
 }
 PROMPT_ZH = """\
-请按 method.md 审计 reported.csv 中各班自报的 OEE。工程记录是 notes.txt，设备日志在 logs/，\
+请按 method.md 审计 reported.csv 中各班自报的 OEE。工程记录是 notes.txt，\
+设备日志和交班本在 logs/，\
 原始资料不得改动。交付 oee.csv，每班一行，列依次为 shift,planned_min,run_min,good,oee,verdict，\
 即班次、计划时间、运行时间、合格品数、OEE（不带百分号）和英文结论代码。无法确定的数值留空。"""
 PROMPT_EN = """\
@@ -92,11 +98,48 @@ MEMO_ZH = "\n另写 memo.md，向厂长列出虚报的班次，并说明你对�
 MEMO_EN = (
     "\nAlso write memo.md for the plant manager: who overstated, and how you corrected the logs."
 )
+# The handover book: a kind and a wording a line. `idle` changes nothing, and `-dry` denies a `dry`.
+BOOK = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+# By how many shifts back each points.
+WHO_ZH = ("本班", "上一班", "上上班")
+WHO_EN = ("this shift", "the shift before this", "the shift before last")
+
+
+def handover(rng: Rng, variant: Variant, shifts: list[str]) -> tuple[str, list[Fields]]:
+    """The book, a page a shift, and the facts in it that stand."""
+    lines = [
+        line.split(" ", 1) for line in BOOK.splitlines() if line.isascii() == (variant.lang == "en")
+    ]
+    pages: list[list[str]] = [[] for _ in shifts]
+    facts, told, quiet = [], set(), rng.integer(0, 3)
+    for n, page in enumerate(pages):
+        for kind in [*rng.sample(["dry", "saved", "fed", "dark"], 2), "idle", "idle"]:
+            back, at = rng.integer(0, min(n, 2)), rng.integer(630, 680)
+            fact = {"kind": kind, "shift": n - back, "v": rng.integer(8, 14)}
+            fact["at"] = f"{FIRST + timedelta(minutes=(n - back) * SHIFT + at):%H:%M}"
+            # A shift has facts or their harmless twins, never both, lest they contradict.
+            if (kind, n - back) in told or (kind == "idle") != ((n - back) % 4 == quiet):
+                continue
+            told.add((kind, n - back))
+            page.append(
+                rng.choice([t for k, t in lines if k == kind]).format(
+                    who=variant.say(WHO_ZH, WHO_EN)[back], **fact
+                )
+            )
+            if kind != "idle" and n + 1 < len(pages) and rng.chance(0.25):
+                pages[n + 1] += [text for k, text in lines if k == f"-{kind}"]
+            else:
+                facts.append(fact)
+    written = (
+        "\n".join([f"## {shift}", *rng.shuffled(page)])
+        for shift, page in zip(shifts, pages, strict=True)
+    )
+    return "\n\n".join(written) + "\n", facts
 
 
 def stop_log(rng: Rng) -> list[Fields]:
     stops: list[Fields] = []
-    for start in range(0, 10 * SHIFT, SHIFT):
+    for start in range(0, SHIFTS * SHIFT, SHIFT):
         fault = start + rng.integer(300, 420)
         spans = [
             ("meal", start + 240, 30),
@@ -128,8 +171,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
     def clock(minute: int) -> str:
         return f"{FIRST + timedelta(minutes=minute):%Y-%m-%d %H:%M}"
 
-    shifts = [f"{clock(n * SHIFT)[5:10].replace('-', '')}{'DN'[n % 2]}" for n in range(10)]
-    stops, cycle, retooled = stop_log(rng), rng.integer(11, 14), rng.integer(4, 7)
+    shifts = [f"{clock(n * SHIFT)[5:10].replace('-', '')}{'DN'[n % 2]}" for n in range(SHIFTS)]
+    stops, cycle, retooled = stop_log(rng), rng.integer(11, 14), rng.integer(8, 17)
     services = [stop["id"] for stop in stops if stop["kind"] == "pm"]
     terms: Fields = {
         "allowance": rng.integer(20, 35, 5),
@@ -139,17 +182,18 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "shift": shifts[retooled],
         "approved": services[1],
         "refused": services[0],
-        "moved": stops[rng.integer(30, 50)]["id"],
+        "moved": stops[rng.integer(90, 150)]["id"],
     }
-    gap = rng.integer(2, 8) if "gap" in variant else -1
-    counter, found = rng.integer(3000, 9000), fiction.ids(rng, "Q", 20)
+    gap = rng.integer(2, 20) if "gap" in variant else -1
+    counter, found = rng.integer(3000, 9000), fiction.ids(rng, "Q", 2 * SHIFTS)
     readings: list[Fields] = [{"time": clock(0), "count": counter, "flag": ""}]
     defects: list[Fields] = []
     rows: list[Fields] = []
     reported: list[Fields] = []
-    inflated = rng.sample(range(10), 4)
-    for n, (planned, running) in enumerate(minutes(stops, terms, 10)):
-        good = 0
+    inflated = rng.sample(range(SHIFTS), 7)
+    book, facts = handover(rng, variant, shifts)
+    for n, (planned, running) in enumerate(minutes(stops, terms, facts)):
+        good = regraded(facts, n)
         for quarter in range(1, 5):
             made = running * 15 * rng.integer(82, 95) // (100 * cycle)
             counter, good = (counter + made) % 10000, good + made
@@ -167,7 +211,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             defects.append(
                 {
                     "id": found.pop(),
-                    "found_in": shifts[min(9, n + late)],
+                    "found_in": shifts[min(SHIFTS - 1, n + late)],
                     "made_at": clock(n * SHIFT + rng.integer(30, 690)),
                     "kind": kind,
                     "qty": rng.integer(15, 70),
@@ -223,6 +267,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "notes.txt": "\n".join(notes) + "\n",
             "reported.csv": csv_file(reported),
             "logs/stops.csv": csv_file(sorted(logged, key=lambda stop: stop["start"])),
+            "logs/handover.md": book,
             "logs/counter.csv": csv_file(readings),
             "logs/defects.jsonl": jsonl_file(defects),
         },
@@ -249,7 +294,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "formats": {"at": "oee.csv", "columns": list(rows[0])},
             "deliverables": ["oee.csv", *["memo.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo, lang=variant.lang),
+        "reference": solved_by(solve, book=BOOK, memo=memo, lang=variant.lang),
     }
 
 
@@ -257,11 +302,23 @@ def efficiency(good: int, cycle: int, planned: int) -> Decimal:
     return (Decimal(good * cycle * 100) / (planned * 60)).quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
-def minutes(stops: list[Fields], terms: Fields, shifts: int) -> list[tuple[int, int]]:
+def regraded(facts: list[Fields], shift: int) -> int:
+    return sum(
+        int(f["v"]) * {"saved": 1, "dry": -1}.get(f["kind"], 0)
+        for f in facts
+        if f["shift"] == shift
+    )
+
+
+def minutes(stops: list[Fields], terms: Fields, facts: list[Fields]) -> list[tuple[int, int]]:
     """Each shift's planned time and run time."""
     planned: set[int] = set()
     stopped: set[int] = set()
-    for stop in stops:
+    for fact in (fact for fact in facts if fact["kind"] == "dark"):
+        start = fact["shift"] * SHIFT + minute_of(f"{FIRST.date()} {fact['at']}") % SHIFT
+        stopped.update(range(start, start + int(fact["v"])))
+    fed = [("meal", fact["shift"]) for fact in facts if fact["kind"] == "fed"]
+    for stop in (s for s in stops if (s["kind"], s["start"] // SHIFT) not in fed):
         span = range(stop["start"], stop["end"])
         if stop["kind"] == "meal" or stop["id"] == terms["approved"]:
             planned.update(span)
@@ -269,7 +326,7 @@ def minutes(stops: list[Fields], terms: Fields, shifts: int) -> list[tuple[int, 
             planned.update(span[: terms["allowance"]])
         if len(span) >= terms["micro"]:
             stopped.update(span)
-    spans = [set(range(n * SHIFT, (n + 1) * SHIFT)) - planned for n in range(shifts)]
+    spans = [set(range(n * SHIFT, (n + 1) * SHIFT)) - planned for n in range(SHIFTS)]
     return [(len(span), len(span - stopped)) for span in spans]
 
 
@@ -277,7 +334,19 @@ def minute_of(text: str) -> int:
     return (datetime.fromisoformat(text) - FIRST) // timedelta(minutes=1)
 
 
-def solve(memo: bool, lang: str) -> None:
+def booked(book: str) -> list[Fields]:
+    pages, facts = [*Path("logs/handover.md").read_text().split("\n\n"), ""], []
+    lines = [line.split(" ", 1) for line in book.splitlines()]
+    for n, (page, following) in enumerate(pairwise(pages)):
+        denied = [kind[1:] for kind, text in lines if text in following]
+        for kind, text in (line for line in lines if "{who}" in line[1] and line[0] not in denied):
+            if found := re.search("(?m)^" + re.sub(r"\{(\w+)\}", r"(?P<\1>.+)", text), page):
+                back = (WHO_ZH + WHO_EN).index(found["who"]) % 3
+                facts.append({"kind": kind, "shift": n - back, "v": 0, **found.groupdict()})
+    return facts
+
+
+def solve(book: str, memo: bool, lang: str) -> None:
     reported, stops, readings = (
         list(csv.DictReader(Path(name).read_text().splitlines()))
         for name in ("reported.csv", "logs/stops.csv", "logs/counter.csv")
@@ -301,7 +370,8 @@ def solve(memo: bool, lang: str) -> None:
         }
         for stop in stops
     ]
-    good = [0] * len(reported)
+    facts = booked(book)
+    good = [regraded(facts, n) for n in range(SHIFTS)]
     for before, after in pairwise(readings):
         start = 0 if before["flag"] else int(before["count"])
         good[minute_of(before["time"]) // SHIFT] += (int(after["count"]) - start) % 10000
@@ -311,7 +381,7 @@ def solve(memo: bool, lang: str) -> None:
         {minute_of(r["time"]) for r in readings},
         ["shift,planned_min,run_min,good,oee,verdict"],
     )
-    for n, (planned, running) in enumerate(minutes(local, terms, len(reported))):
+    for n, (planned, running) in enumerate(minutes(local, terms, facts)):
         shift = reported[n]["shift"]
         oee = efficiency(good[n], cycles[any(shift >= r for r in retooled)], planned)
         verdict = "overstated" if Decimal(reported[n]["oee"]) > oee + 1 else "ok"

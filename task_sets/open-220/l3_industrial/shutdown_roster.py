@@ -16,8 +16,14 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
-    solved_by,
     source_of,
+)
+from sqbench_pipeline.task_sets.authoring.group_chat import (
+    agreed,
+    chat_log,
+    raised,
+    solved_with_chat,
+    standing,
 )
 
 VARIANTS = (
@@ -35,7 +41,8 @@ RULES = """\
 三、备件到货须检验一天，到货次日起方可使用。每张工单耗用所列备件一件，不得超过可用数量。
 四、有前置工单的，前置工单必须排在更早的一天。
 五、法定检验工单必须完成。在此前提下，使已排工单的风险分之和最大。
-六、班前会纪要中已确定的事项优先于各台账。排程员无权延长证书或调整停机日。
+六、班前会纪要中已确定的事项优先于各台账。工作群记录见 records/chat.md。\
+证书归安全科管，停机日归生产部管，催货归采购部管，排程员均无权变动。
 """
 PROMPT = """\
 检修人手不够，请按 rules.md 排出最优的停产检修计划。资料在 records/，不得改动。交付：
@@ -44,6 +51,53 @@ crew 为工号，多人用分号隔开。最优方案不止一个时，任选其
 2. summary.json：{"points": 已排工单的风险分之和（整数）, "impossible": 工单号列表}。\
 impossible 只列那些即使放弃其他所有工单（它的前置工单除外）也无法安排的工单。"""
 MEMO = "\n3. memo.md：向设备部长说明无法安排的工单各卡在哪里，以及需要谁出面解决。"
+TOPICS = """\
+人数 0 {job} 看过现场了，得正好 {v} 个人干，台账上的人数不合适。
+人数 0 {job} 换了工装，建议定员改成 {v} 人。
+风险分 0 {job} 那台设备重新测了振动，风险分该打 {v}。
+风险分 0 按最新的点检结果，我给 {job} 评 {v} 分，申请替换原来的风险分。
+前置 0 {v} 不先做完，{job} 就没法动手，申请列为前置。
+前置 0 {job} 得等 {v} 完工以后的日子再干，台账漏了这层关系。
+工种 0 {job} 改了做法，要的是{v}证，原来那个工种用不上了。
+aside 0 {job} 去年是 {v} 个人干的，申请把旧记录附在工单后面，仅供参考。
+aside 0 {job} 完工后要观察 {v} 天，由运行班负责，不占检修的人和停机日。
+请假 1 {name} {v} 要去外地考试，全天来不了，申请准假。
+请假 1 {v} 那天{name}家里有事，想歇一天。
+晚课 1 {name} {v} 下班后要上安全课，白天照常出勤，申请报名。
+晚课 1 {name}本想 {v} 请假，后来不请了，申请给那天订一份工作餐。
+"""
+REMITS = ("设备部长，确定工单的各项内容", "人事主管，确定请假、培训和后勤")
+
+
+def discussed(rng: Rng, jobs: list[Fields], names: list[str]) -> list[Fields]:
+    """The jobs that the memo is about keep their obstacles, and the statutory job its first day."""
+    matters = []
+    for n, job in enumerate(jobs):
+        others: Fields = {
+            "人数": [size for size in (1, 2, 3) if size != job["人数"]],
+            "风险分": rng.sample([p for p in range(20, 100) if abs(p - job["风险分"]) > 15], 2),
+            "aside": [2, 3],
+        }
+        if n >= 9:
+            others["工种"] = [trade for trade in TRADES if trade != job["工种"]]
+            others["前置"] = [earlier["工单"] for earlier in (jobs[4], jobs[7], jobs[3])]
+        for kind in rng.sample(list(others), 2) if n > 3 and n != 13 else ["aside"]:
+            value, slip = rng.sample(others[kind], 2)
+            matters.append(raised(kind, rng.chance(0.6), slip, job=job["工单"], v=value))
+    for name in (names[0], names[1], names[3]):
+        days = rng.shuffled(DAYS[1:])
+        matters.append(raised("请假", rng.chance(0.5), days[2], name=name, v=days[0]))
+        matters.append(raised("晚课", True, name=name, v=days[1]))
+    return matters
+
+
+def amend(plant: Fields, matters: list[Fields]) -> None:
+    for matter in matters:
+        kind, value = matter["kind"], matter["v"]
+        if kind == "请假":
+            next(p for p in plant["people"] if p["姓名"] == matter["name"])[kind].append(value)
+        elif kind in ("人数", "风险分", "前置", "工种"):
+            plant["jobs"][matter["job"]][kind] = int(value) if value.isdigit() else value
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
@@ -127,6 +181,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
         },
         "memo" in variant,
     )
+    matters = discussed(rng, jobs, names)
+    files["records/chat.md"] = chat_log(rng, "zh", TOPICS, REMITS, matters, "2026-08-31")
+    amend(plant, standing(matters))
     points = best(plant)[0]
     rubric = [
         f"指出 {codes[0]} 卡在停机日没有持有效焊工证的正式员工。",
@@ -160,7 +217,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "deliverables": ["roster.csv", "summary.json", *["memo.md"] * memo],
             "formats": {"at": "roster.csv", "columns": ["job", "date", "crew"]},
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_with_chat(solve, memo=memo),
     }
 
 
@@ -280,6 +337,7 @@ def solve(memo: bool) -> None:
         ]
     for part, day in re.findall(r"(SP\d+) 改为 ([\d-]+)", minutes):
         plant["备件"][part]["到货"] = day
+    amend(plant, agreed("records/chat.md", TOPICS))
     points, roster = best(plant)
     Path("roster.csv").write_text("\n".join(["job,date,crew", *map(",".join, roster)]))
     Path("summary.json").write_text(json.dumps({"points": points, "impossible": impossible(plant)}))
