@@ -11,8 +11,9 @@ import typer
 
 from sqbench_pipeline.cli.options import SeedOption, TaskSetArgument
 from sqbench_pipeline.cli.references import report_of
-from sqbench_pipeline.cli.terminal import inert, put, say
+from sqbench_pipeline.cli.terminal import put, say
 from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.wording import printable
 
 command = typer.Typer(no_args_is_help=True, help="Work on gate policies.")
 
@@ -48,7 +49,7 @@ def new(
         report = report_of(measured)
         fields |= measured_fields(report, loaded.manifest_sha256, Decimal(headroom) / 100)
         comment = (
-            f"Proposed from one evaluation, {inert(measured)} ({report.own.kind}). Review it.\n"
+            f"Proposed from one evaluation, {printable(measured)} ({report.own.kind}). Review it.\n"
             f"Rates are as measured. Limits on time, tokens and cost are {headroom}% above."
         )
         if not fields["require_complete_billing"]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from sqbench_pipeline.cli.terminal import inert, say
+from sqbench_pipeline.cli.terminal import say
 from sqbench_pipeline.gate.verdict import Verdict
 from sqbench_pipeline.leaderboard.table import amounts
 from sqbench_pipeline.providers.metering import Metered
@@ -19,6 +19,7 @@ from sqbench_pipeline.scoring.grading import passes_at_a_glance
 from sqbench_pipeline.scoring.version import NO_JUDGE, judging_of
 from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.trace import Trace
+from sqbench_pipeline.wording import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -111,5 +112,5 @@ class Progress(Watcher):
         grid = Table.grid(padding=(0, 2))
         for evaluation, line in list(self._lines.items()):
             bar = ProgressBar(line.total, line.counts["done"], width=16)
-            grid.add_row(Text(inert(evaluation.partition("@")[0])), bar, Text(str(line)))
+            grid.add_row(Text(printable(evaluation.partition("@")[0])), bar, Text(str(line)))
         return grid

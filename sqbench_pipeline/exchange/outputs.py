@@ -1,15 +1,14 @@
 """Sending an export to stdout, or to a file that appears whole and never inside the store."""
 
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.exchange.tables import Table, Writer, write_csv, write_markdown
-from sqbench_pipeline.gate.saving import check_targets
+from sqbench_pipeline.gate.saving import drafted, encoded
 
 
 def form_of(path: Path | None, *known: str) -> str | None:
@@ -20,8 +19,7 @@ def form_of(path: Path | None, *known: str) -> str | None:
 
 def put_text(pieces: Iterable[str], path: Path | None) -> None:
     with _opened(path) as file:
-        # In JSON, the escape of a lone surrogate reads back as that surrogate.
-        file.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
+        file.writelines(map(encoded, pieces))
 
 
 def put_table(source: Table, form: str, path: Path | None) -> list[str]:
@@ -44,23 +42,5 @@ def _writer(form: str) -> Writer:
     return write_csv if form == "csv" else write_markdown
 
 
-@contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    check_targets([path], [])
-    real = Path(os.path.realpath(path))
-    draft = real.parent / f".{os.urandom(8).hex()}.draft"
-    try:
-        if real.exists() and not real.is_file():
-            raise InputError("is not a regular file; choose another output", file=path)
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(real)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror or error}", file=path) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+def _opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    return drafted(path) if path else nullcontext(sys.stdout.buffer)

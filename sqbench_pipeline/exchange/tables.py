@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from sqbench_pipeline.exchange.spreadsheets import csv_text
-from sqbench_pipeline.gate.markdown import escaped, printable, table
+from sqbench_pipeline.gate.markdown import escaped, table
 from sqbench_pipeline.money import plain
 from sqbench_pipeline.store.database import Row
-from sqbench_pipeline.wording import counted
+from sqbench_pipeline.wording import counted, printable
 
 # Excel's limit, in UTF-16 units. It spills a longer CSV cell into the rows below.
 EXCEL_CELL = 32_767

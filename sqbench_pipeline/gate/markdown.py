@@ -3,16 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-# Controls, marks that reorder text, and what neither UTF-8 nor XML can hold.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
+from sqbench_pipeline.wording import printable
+
 # An underscore inside a word is no markup. The last two patterns stop bare links.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.I)
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def escaped(text: str) -> str:

@@ -9,9 +9,10 @@ from xml.etree import ElementTree
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.gate.check import Check
-from sqbench_pipeline.gate.markdown import escaped, printable, table
+from sqbench_pipeline.gate.markdown import escaped, table
 from sqbench_pipeline.gate.saving import check_targets, save_texts
 from sqbench_pipeline.gate.verdict import Verdict
+from sqbench_pipeline.wording import printable
 
 _SUFFIXES = (".json", ".md", ".xml")
 

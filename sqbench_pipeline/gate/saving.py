@@ -1,9 +1,10 @@
 """Writing derived files: whole or not at all, and never over the evidence that they came from."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from sqbench_pipeline.errors import InputError
 
@@ -26,22 +27,36 @@ def check_targets(targets: Iterable[Path], inputs: Sequence[Path]) -> None:
 def save_texts(texts: Mapping[Path, str], inputs: Sequence[Path] = ()) -> None:
     """Draft every file before any takes its name, so that a failure leaves the old ones."""
     check_targets(texts, inputs)
-    drafts = {path: _real(path).with_name(f".{os.urandom(8).hex()}.draft") for path in texts}
+    with ExitStack() as drafts:
+        for path, text in texts.items():
+            file = drafts.enter_context(drafted(path))
+            file.write(encoded(text))
+            file.flush()
+
+
+def encoded(text: str) -> bytes:
+    # In JSON, the escape of a lone surrogate reads back as that surrogate.
+    return text.encode("utf-8", "backslashreplace")
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes its name only once it is whole."""
+    check_targets([path], [])
+    real = _real(path)
+    draft = real.parent / f".{os.urandom(8).hex()}.draft"
     try:
-        for path, draft in drafts.items():
-            if path.exists() and not path.is_file():
-                raise InputError("is not a regular file; choose another output", file=path)
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            # In JSON, the escape of a lone surrogate reads back as that surrogate.
-            draft.write_bytes(texts[path].encode("utf-8", "backslashreplace"))
-        for path, draft in drafts.items():
-            draft.replace(_real(path))
+        if real.exists() and not real.is_file():
+            raise InputError("is not a regular file; choose another output", file=path)
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(real)
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
+        raise InputError(f"cannot be written: {error.strerror or error}", file=path) from None
     finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _real(path: Path) -> Path:

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeAlias
 
-# Characters that a page would drop, or that would reorder the text around them.
-_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from sqbench_pipeline.wording import printable
 
 
 class Html(str):
@@ -28,7 +27,7 @@ def _markup(part: Content) -> str:
     if isinstance(part, Html):
         return part
     if isinstance(part, str | int):
-        return escape(_UNSEEN.sub("\ufffd", str(part)))
+        return escape(printable(str(part)))
     return "".join(map(_markup, part or ()))
 
 
