@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterable, Sequence
 
+from sqbench_pipeline.wording import printable
+
 
 def say(text: str = "") -> None:
     """Progress and errors, on stderr."""
