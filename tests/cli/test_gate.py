@@ -10,8 +10,9 @@ def test_a_file_is_gated_without_the_heavy_libraries(project):
     project.write("r.json", report(*map(row, cases)))
     project.write("p.yaml", f"name: p-v1\ncase_ids: {cases}\n")
     project.env["PYTHONPROFILEIMPORTTIME"] = "1"
-    done = project.run("gate", "r.json", "--policy", "p.yaml", "--output", "v")
-    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    with project.start("gate", "r.json", "--policy", "p.yaml", "--output", "v") as fresh:
+        lines = fresh.communicate()[1].splitlines()
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in lines}
     assert "pydantic" in imported
     assert not imported & {"dagster", "polars", "duckdb", "httpx", "dotenv"}
     assert json.loads((project.root / "v.json").read_text())["metrics"]["passed"] == 220
