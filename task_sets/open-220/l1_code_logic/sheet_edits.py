@@ -21,9 +21,11 @@ VARIANTS = (
 
 RULES_ZH = """\
 请替我推算一张表格。我会分几轮告诉你做了哪些操作，操作依次累积，地址均指操作当时的位置。规则：
-- 空单元格在四则运算和比较中当作 0；SUM、COUNT 忽略空单元格，COUNT 统计数值的个数。
+- 所示各行之下都是空单元格。空单元格在四则运算和比较中当作 0；\
+SUM、COUNT 忽略空单元格，COUNT 统计数值的个数。
 - 复制：公式中不带 $ 的行号随粘贴位置平移，带 $ 的不变；目标单元格被覆盖。
-- 剪切到空单元格：原处变空；所有单独引用它的地方（无论是否带 $）改指新位置；区域引用不变。
+- 剪切到空单元格：原处变空；所有单独引用它的地方（无论是否带 $）改指新位置；\
+区域引用不变，原本就指向新位置的引用也不变。
 - 插入或删除整行：所有引用（无论是否带 $）继续指向原来的单元格，区域的两个端点各自如此。\
 单独引用的单元格被删除，该引用变为 #REF!；区域的端点被删除，区域收缩到剩下的行，一行不剩则为 #REF!。
 - #REF! 向所有用到它的公式传递，包括 SUM；但 COUNT 忽略区域内的错误值，IF 只计算选中的分支，\
@@ -33,10 +35,11 @@ IFERROR 在第一个参数出错时取第二个。
 RULES_EN = """\
 Work out a spreadsheet for me. I will describe edits over several turns. They accumulate, and each \
 address means the position at the time of that edit. Rules:
-- An empty cell is 0 in arithmetic and comparisons. SUM and COUNT skip it; COUNT counts numbers.
+- The rows below those shown are empty. An empty cell is 0 in arithmetic and comparisons. \
+SUM and COUNT skip it; COUNT counts numbers.
 - Copy: row numbers without $ shift with the paste, those with $ stay. The target is overwritten.
 - Cut to an empty cell: the source empties, and every single-cell reference to it, with or without \
-$, follows it. Ranges do not change.
+$, follows it. Ranges do not change, nor do references that already point at the target.
 - Inserting or deleting a row: every reference, with or without $, keeps pointing at the same \
 cell, as does each end of a range. A single-cell reference to a deleted cell becomes #REF!. A \
 range that loses an end shrinks to the rows left, and is #REF! if none is.

@@ -75,8 +75,8 @@ ERRATA = {
         "A result in range leaves F as it was. Every JF clears F after testing it.",
     ),
     "delay": (
-        "JNEG 发生跳转时，先执行紧随其后的那一条指令，再转到目标行。",
-        "When JNEG jumps, the one instruction right after it runs before control moves.",
+        "JNEG 发生跳转时，先执行 JNEG 下一行的那条指令，再转到目标行。",
+        "When JNEG jumps, the instruction on the line below the JNEG runs before control moves.",
     ),
     "floor": ("DIV 的商向负无穷取整。", "DIV rounds its quotient toward minus infinity."),
     "indexed": (

@@ -26,7 +26,7 @@ PROMPT_ZH = """\
 运行台账（小时；空白表示没有抄表；季度合计来自独立的计时器，凡是给出的都准确）
 {table}
 
-保管交接记录（台账里是 1 月 1 日的保管人；每人同一时间至多保管一台）
+保管交接记录（台账列出了全部设备及 1 月 1 日的保管人；交接均已登记；每人同一时间至多保管一台）
 {handovers}
 
 备注（“更正”取代台账里的数字；巡检记录与台账的效力相同）
@@ -48,7 +48,7 @@ Running log (hours; a blank was not read; quarter totals come from a separate ti
 one that is given is right)
 {table}
 
-Handovers (the log names the keeper on 1 January; nobody keeps two machines at once)
+All handovers (the log lists every machine with its keeper on 1 January; nobody keeps two at once)
 {handovers}
 
 Notes (a correction replaces the log's figure; an inspection has the same standing as the log)
@@ -130,7 +130,8 @@ def record(rng: Rng, variant: Variant, machine: str, case: str) -> Record:
     if case == "cancels":
         question = variant.say(
             f"1 月至 {last + 1} 月的累计运行时间比第一季度多多少小时？",
-            f"by how many hours does its total for January to {MONTHS[last]} exceed Q1's?",
+            f"by how many hours does its total for January to {MONTHS[last]} exceed its first "
+            "quarter's?",
         )
         answer = sum(hours[3 : last + 1])
     if case == "fell":
@@ -181,7 +182,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     for index in rng.shuffled(range(len(people) - 1)):
         day, holders = rng.choice(history[7:])
         asked = records[index if index < len(cases) else cases.index("plain")]
-        name, who = f"Q{len(questions) + 1}", holders[index]
+        name, who = f"N{len(questions) + 1}", holders[index]
         subject = variant.say(
             f"{day} 当天由{who}保管的那台设备，", f"Take the machine that {who} kept on {day}: "
         )
