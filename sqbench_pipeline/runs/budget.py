@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from sqbench_pipeline.errors import InputError
@@ -39,46 +40,88 @@ class BudgetReached(StopSending):
     """No new trial starts. Those under way go on for as long as their requests fit."""
 
 
+@dataclass(slots=True)
+class Account:
+    """One currency. `allowance` is what this process may reserve without asking any other."""
+
+    limit: Decimal
+    elsewhere: Decimal
+    allowance: Decimal
+    spent: Decimal = Decimal(0)
+    reserved: Decimal = Decimal(0)
+    charges: Decimal = Decimal(0)
+    in_flight: int = 0
+    sharers: int = 1
+    waiting: list[Decimal] = field(default_factory=list)
+
+    @property
+    def unspent(self) -> Decimal:
+        """The most that there can be left once the requests in flight have ended."""
+        return self.limit - self.elsewhere - self.charges - self.spent
+
+    @property
+    def room(self) -> Decimal:
+        return self.unspent - self.reserved
+
+    def hand_over_charges(self) -> Decimal:
+        charges, self.charges = self.charges, Decimal(0)
+        return charges
+
+
 class Budget:
     """A request reserves its worst case first, and keeps that while its cost is unknown."""
 
     def __init__(self, limits: Mapping[str, Decimal], committed: Mapping[str, Decimal]) -> None:
-        self._limits = limits
-        self._left = {name: limit - committed.get(name, 0) for name, limit in limits.items()}
-        self._in_flight = dict.fromkeys(limits, 0)
-        self._settled = asyncio.Event()
+        self.accounts = {}
+        for currency, limit in limits.items():
+            before = committed.get(currency, Decimal(0))
+            self.accounts[currency] = Account(limit, before, limit - before)
+        self._changed = asyncio.Event()
 
     def has_room(self, amount: Decimal, currency: str) -> bool:
-        return currency not in self._limits or amount <= self._left[currency]
+        account = self.accounts.get(currency)
+        return account is None or amount * account.sharers <= account.room
 
     def charge(self, spent: Money) -> None:
         """For earlier spend that has only now been given a price."""
-        if spent.currency in self._limits:
-            self._left[spent.currency] -= spent.amount
+        if account := self.accounts.get(spent.currency):
+            account.charges += spent.amount
+            account.allowance -= spent.amount
 
     async def reserve(self, worst_case: Money | None) -> None:
-        """Wait for room while requests in flight may still give some back."""
-        if worst_case is None or (currency := worst_case.currency) not in self._limits:
+        """Wait for room while requests in flight, here or elsewhere, may still give some back."""
+        if worst_case is None or not (account := self.accounts.get(worst_case.currency)):
             return
-        while worst_case.amount > self._left[currency]:
-            if not self._in_flight[currency]:
-                limit = Money(amount=self._limits[currency], currency=currency)
-                left = Money(amount=max(Decimal(0), self._left[currency]), currency=currency)
+        amount, currency = worst_case.amount, worst_case.currency
+        while amount > account.allowance:
+            if amount > account.unspent and not account.in_flight:
+                limit = Money(amount=account.limit, currency=currency)
+                left = Money(amount=max(Decimal(0), account.unspent), currency=currency)
                 raise BudgetReached(
                     f"the budget of {limit} has {left} left, and the next request could cost "
                     f"{worst_case}. Raise --budget to go on"
                 )
-            self._settled.clear()
-            await self._settled.wait()
-        self._left[currency] -= worst_case.amount
-        self._in_flight[currency] += 1
+            account.waiting.append(amount)
+            self._changed.clear()
+            try:
+                await self._changed.wait()
+            finally:
+                account.waiting.remove(amount)
+        account.allowance -= amount
+        account.reserved += amount
+        account.in_flight += 1
 
     def settle(self, reserved: Money | None, result: Metered | None) -> None:
         """With no result, the request was never sent."""
-        if reserved is None or (currency := reserved.currency) not in self._limits:
+        if reserved is None or not (account := self.accounts.get(currency := reserved.currency)):
             return
         costs = [result.estimated or reserved, result.billed] if result else []
         spent = max((c.amount for c in costs if c and c.currency == currency), default=0)
-        self._left[currency] += reserved.amount - spent
-        self._in_flight[currency] -= 1
-        self._settled.set()
+        account.allowance += reserved.amount - spent
+        account.reserved -= reserved.amount
+        account.in_flight -= 1
+        account.spent += spent
+        self.wake()
+
+    def wake(self) -> None:
+        self._changed.set()

@@ -9,14 +9,13 @@ from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.judge.prompt import prompt_for
 from sqbench_pipeline.judge.verdict import BadVerdict, Verdict, read_verdict
 from sqbench_pipeline.runs.asking import Asker
-from sqbench_pipeline.runs.budget import Budget
 from sqbench_pipeline.runs.interrupts import run_interruptibly
 from sqbench_pipeline.runs.judges import Panel
+from sqbench_pipeline.runs.shared_budget import budget_for
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.scoring.opinions import Hearing
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation
-from sqbench_pipeline.store.ledger import committed
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.verdicts import stored_verdicts
 from sqbench_pipeline.wording import counted
@@ -46,8 +45,6 @@ def hear(
     ready = {name: config for name, config in panel.items() if name not in judging.paused}
     if _missing(store, ready, keys, hearings):
         with ExitStack() as locks:
-            if judging.order.budgets:
-                locks.enter_context(store.lock(evaluation.batch, "its budget"))
             for member in sorted(sha256_of(config.identity) for config in ready.values()):
                 locks.enter_context(store.lock("judge", member))
             store.catch_up()  # another process may have just paid for the same verdicts
@@ -88,11 +85,12 @@ def _ask(
     missing: Mapping[str, Mapping[str, Hearing]],
 ) -> None:
     name = evaluation.evaluation
-    spent = committed(store, evaluation.batch) if judging.order.budgets else {}
 
     async def ask_all(interrupted: asyncio.Event) -> None:
-        budget = Budget(judging.order.limits, spent)
-        async with asyncio.TaskGroup() as group:
+        async with (
+            budget_for(store, evaluation.batch, judging.order.limits, journal) as budget,
+            asyncio.TaskGroup() as group,
+        ):
             for judge, cases in missing.items():
                 watcher.note(f"{name}: asking judge {judge} for {counted(len(cases), 'verdict')}")
                 asker = Asker(judge, panel[judge], name, journal, budget, judging.paused)

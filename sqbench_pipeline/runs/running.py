@@ -20,12 +20,13 @@ from sqbench_pipeline.runs.plan import Plan, plan_for
 from sqbench_pipeline.runs.reuse import carry_over
 from sqbench_pipeline.runs.sending import Sender
 from sqbench_pipeline.runs.settling import price_unpriced
+from sqbench_pipeline.runs.shared_budget import budget_for
+from sqbench_pipeline.runs.slots import slots_for
 from sqbench_pipeline.runs.source import source_sha256
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.segments import SEGMENTS
 from sqbench_pipeline.store.batches import batch_named, tasks_of
 from sqbench_pipeline.store.journal import Journal
-from sqbench_pipeline.store.ledger import committed
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import Sitting
 
@@ -40,11 +41,8 @@ def run_trials(
         async with AsyncExitStack() as stack:
             budgets = {}
             for batch in sorted({model_and_batch(name)[1] for name in wanted}):
-                if order.budgets:  # one process at a time draws on a budget
-                    await stack.enter_async_context(_holding(store, to, batch, "its budget"))
-                    store.catch_up()
-                spent = committed(store, batch) if order.budgets else {}
-                budgets[batch] = Budget(order.limits, spent)
+                budget = budget_for(store, batch, order.limits, journal)
+                budgets[batch] = await stack.enter_async_context(budget)
             run = _Run(store, project, order, to, journal, budgets, interrupted, stopped)
             async with asyncio.TaskGroup() as evaluations:
                 for name, segments in wanted.items():
@@ -98,12 +96,18 @@ class _Run:
     async def _send(self, plan: Plan) -> None:
         sitting, project = Sitting(self.journal, plan.evaluation), self.project
         name, budget = plan.evaluation.evaluation, self.budgets[plan.evaluation.batch]
+        model = plan.evaluation.model
         sitting.started(self._source(plan))
         self.watcher.sending(name, len(plan.work))
         try:
-            async with open_agent(plan.config, project.keys, project.root) as agent:
-                sender = Sender(sitting, agent, budget, self.watcher, self.interrupted)
-                await sender.send(plan.work, plan.config.concurrency)
+            async with (
+                open_agent(plan.config, project.keys, project.root) as agent,
+                slots_for(self.store, model, plan.config, len(plan.work)) as slots,
+            ):
+                if slots.shared:
+                    self.watcher.note(f"{name} shares the limits of {model} with another run.")
+                sender = Sender(sitting, agent, budget, slots, self.watcher, self.interrupted)
+                await sender.send(plan.work)
             if sender.paused or self.interrupted.is_set():
                 self.stopped[name] = str(sender.paused or "interrupted")
         finally:

@@ -1,7 +1,8 @@
 """Sending one evaluation's remaining tasks, several at a time."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from time import monotonic
@@ -14,6 +15,7 @@ from sqbench_pipeline.runs.budget import Budget, BudgetReached
 from sqbench_pipeline.runs.outage import Ended, OutageWatch
 from sqbench_pipeline.runs.pacing import Pacing
 from sqbench_pipeline.runs.remaining import Work
+from sqbench_pipeline.runs.slots import Slots
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.store.journal import new_id
 from sqbench_pipeline.store.ledger import Ledger
@@ -27,6 +29,7 @@ class Sender:
     sitting: Sitting
     agent: Agent
     budget: Budget
+    slots: Slots
     watcher: Watcher
     interrupted: asyncio.Event
     paused: StopSending | None = None
@@ -36,12 +39,12 @@ class Sender:
     def __post_init__(self) -> None:
         self.pacing = Pacing(self.budget)
 
-    async def send(self, work: Sequence[Work], concurrency: int) -> None:
-        queue = iter(work)
+    async def send(self, work: Sequence[Work]) -> None:
+        queue = deque(work)
         async with asyncio.TaskGroup() as workers:
-            for _ in range(min(concurrency, len(work))):
+            for _ in range(min(self.slots.limit, len(work))):
                 workers.create_task(self._work_through(queue))
-        if not self._stopped:
+        if await self.slots.take(lambda: not self._stopped):  # for a last probe
             try:
                 await self._watch.finish()
             except StopSending as stop:
@@ -59,16 +62,21 @@ class Sender:
                 "No task fails for this, and the same command resumes."
             )
 
-    async def _work_through(self, queue: Iterator[Work]) -> None:
-        try:
-            while not self._stopped and (work := next(queue, None)):
-                self._watch.add(await self._attempt(work))
+    async def _work_through(self, queue: deque[Work]) -> None:
+        def more() -> object:
+            return queue and not self._stopped
+
+        while await self.slots.take(more):
+            try:
+                self._watch.add(await self._attempt(queue.popleft()))
                 if self._watch.in_doubt:
                     async with self._probing:
                         if self._watch.in_doubt and not self._stopped:
                             await self._watch.resolve()
-        except StopSending as stop:
-            self._pause(stop)
+            except StopSending as stop:
+                self._pause(stop)
+            finally:
+                self.slots.give_back()
 
     async def _attempt(self, work: Work) -> Ended:
         sitting, task, trial_id = self.sitting, work.task, new_id()
