@@ -2,6 +2,7 @@
 
 import os
 import socket
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,15 @@ import typer
 
 from sqbench_pipeline.errors import InputError
 
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
-def command(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 3000,
-) -> None:
+
+def command(port: Port = 3000) -> None:
     """Open Dagster's UI on this project, and run its schedules, until Ctrl-C."""
+    open_ui(port)
+
+
+def open_ui(port: int, serve_instead: Callable[..., None] | None = None) -> None:
     from filelock import Timeout
 
     from sqbench_pipeline.cli.terminal import say
@@ -51,7 +56,7 @@ def command(
 
     try:
         sqbench_definitions(project.root)  # a mistake is reported here, not on a page
-        serve(project, store, listener, ready)
+        (serve_instead or serve)(project, store, listener, ready)
     finally:
         noted.unlink(missing_ok=True)
         only_one.release()

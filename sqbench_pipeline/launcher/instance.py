@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dagster._core.event_api import EventHandlerFn
     from dagster._core.storage.event_log import SqlPollingEventWatcher
 
-_SETTINGS = """\
+SETTINGS_BUT_STORAGE = """\
 telemetry:
   enabled: false
 nux:
@@ -32,12 +32,14 @@ run_queue:
   tag_concurrency_limits:
     - {key: dagster/backfill, limit: 8}
     - {key: sqbench/evaluation, limit: 8}
+"""
+_SETTINGS = f"""{SETTINGS_BUT_STORAGE}\
 storage:
   custom:
     module: sqbench_pipeline.launcher.storage
     class: Storage
     config:
-      base_dir: {env: DAGSTER_HOME}
+      base_dir: {{env: DAGSTER_HOME}}
 """
 
 

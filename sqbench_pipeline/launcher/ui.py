@@ -25,7 +25,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from sqbench_pipeline.assets.partitions import EVALUATIONS
 from sqbench_pipeline.launcher.forking import DEFINITIONS, ForkingLauncher
-from sqbench_pipeline.launcher.instance import open_instance
+from sqbench_pipeline.launcher.instance import Instance, open_instance
 from sqbench_pipeline.operations.missing import possible_evaluations
 from sqbench_pipeline.project import FILE_NAME, Project
 from sqbench_pipeline.store.store import Store
@@ -36,15 +36,20 @@ _LOCAL = ("127.0.0.1", "localhost")
 
 
 def serve(
-    project: Project, store: Store, listener: socket.socket, ready: Callable[[], None]
+    project: Project,
+    store: Store,
+    listener: socket.socket,
+    ready: Callable[[], None],
+    instance: Instance | None = None,
+    tend: Callable[[], None] = lambda: None,
 ) -> None:
-    """Until Ctrl-C or SIGTERM."""
+    """Until Ctrl-C or SIGTERM. `tend` is called twice a second."""
     os.environ["SQBENCH_PROJECT"] = str(project.root)
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
     logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
     logging.getLogger().handlers[0].setLevel(logging.WARNING)
     warnings.filterwarnings("ignore", "Error loading repository location")  # a whole traceback
-    instance = open_instance(store, default_launcher=ForkingLauncher)
+    instance = instance or open_instance(store, default_launcher=ForkingLauncher)
     forks = instance.run_launcher if isinstance(instance.run_launcher, ForkingLauncher) else None
     with store.lock("dagster"):
         instance.add_dynamic_partitions(EVALUATIONS, possible_evaluations(store, project))
@@ -62,6 +67,7 @@ def serve(
         seen = _revision(project)
         while not stop.wait(0.5):
             daemon.check_daemon_threads()
+            tend()
             if forks:
                 forks.reap()
             if seen != (seen := _revision(project)):
