@@ -1,7 +1,7 @@
 texts:
   protocol: |
     # Protocol LUMEN-7: eligibility
-    Judge each patient as of their screening date. Nothing dated after it counts.
+    Judge each patient as of their screening date. Nothing dated after it counts, not even a note that corrects something earlier.
 
     - C-1 Aged 18 to {age} inclusive, in completed years.
     - C-2 Serum velatin is at least {low} mg/L. 1 mg/dL is 10 mg/L.
