@@ -14,8 +14,9 @@ from sqbench_pipeline.task_sets.authoring import (
     Variant,
     csv_file,
     fiction,
-    solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
+from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
 
 VARIANTS = (
     Variant("zh", "undone", "outage"),
@@ -36,7 +37,7 @@ RULES_ZH = """\
 
 ## 数据说明
 ts 是 Unix 时间，旧客户端上报秒，新客户端上报毫秒。其余时间均为 UTC+8。
-数据导出于 2026-04-16 12:00。
+数据导出于 2026-04-16 12:00。build 是客户端构建号；导出后的排查见 review.md。
 """
 RULES_EN = """\
 # How we measure retention
@@ -53,7 +54,7 @@ push_open and sync do not count.
 
 ## About the data
 ts is Unix time, in seconds from old clients and milliseconds from new. Other times are UTC+8.
-Exported on 2026-04-16 at 12:00.
+Exported on 2026-04-16 at 12:00. build is the client's build; review.md has the checks made since.
 """
 PROMPT_ZH = """\
 请按 data/definitions.md 的口径，用 data/ 下的资料计算周留存，不要改动这些资料。交付 \
@@ -109,13 +110,37 @@ def merges_of(rng: Rng, owned: list[list[str]], undone: bool) -> list[tuple[str,
     ]
 
 
+def suspicions(rng: Rng, builds: list[str], accounts: list[str]) -> list[Fact]:
+    hours = [str(rng.integer(36, 96, 12)) for _ in range(6)]
+    claims: list[Fact] = [
+        ("slow", {"build": build, "hours": lag}) for build, lag in zip(builds, hours, strict=False)
+    ]
+    claims += [("crossed", {"build": build}) for build in builds[3:9]]
+    return claims + [("staff", {"account": name}) for name in accounts]
+
+
+def distorted(at: int, kind: str, build: str, facts: list[Fact], sign: int) -> tuple[int, str]:
+    """An event as a faulty build reports it (-1), or put right again (1)."""
+    for topic, said in facts:
+        if said.get("build") == build and topic == "slow":
+            at += sign * 3600 * int(said["hours"])
+        elif said.get("build") == build:
+            kind = {"edit": "sync", "sync": "edit"}.get(kind, kind)
+    return at, kind
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
-    ids, devices = fiction.ids(rng, "U", 400), fiction.ids(rng, "D", 110, 4)
+    ids, devices = fiction.ids(rng, "U", 450), fiction.ids(rng, "D", 110, 4)
     accounts, events, bindings, people, owned = [], [], [], [], []
     lost = [rng.integer(2, 4)] * ("outage" in variant)
+    builds, phrases = fiction.ids(rng, "b", 12, 3), phrasebook(__file__)[variant.lang]
+    firsts = [ids.pop() for _ in devices]
+    claims = suspicions(rng, builds, rng.sample(firsts[5:], 6))
+    review, facts = desk_log(rng, phrases, claims, "2026-04-20")
     for index, device in enumerate(devices):
         joined = rng.integer(-WEEK // 2, 4 * WEEK + DAY)
         mine = [ids.pop() for _ in range(2 if index < 5 else rng.choice((1, 1, 2, 3)))]
+        mine[0] = firsts[index]
         owned.append(mine)
         opened = [joined, *(joined + rng.integer(DAY, 8 * DAY) for _ in mine[1:])]
         for name, at in zip(mine, opened, strict=True):
@@ -136,12 +161,15 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 continue
             name = rng.choice([n for n, since in zip(mine, opened, strict=True) if since <= at])
             anonymous = bound and held[0] < at < held[1] and rng.chance(0.5)
-            events.append(
-                ((EPOCH + at) * rng.choice((1, 1000)), "" if anonymous else name, shared, kind)
-            )
+            build = rng.choice(builds)
+            shown, label = distorted(at, kind, build, facts, -1)
+            ts = (EPOCH + shown) * rng.choice((1, 1000))
+            events.append((ts, "" if anonymous else name, shared, label, build))
             active += [at] * (kind in ("edit", "share"))
-        people += [(joined, active)] * (index >= 5)
-    events += [(EPOCH - 8 * DAY - n, "", name, "edit") for n, name in enumerate(devices[:6])]
+        people += [(joined, active)] * (index >= 5 and ("staff", {"account": mine[0]}) not in facts)
+    events += [
+        (EPOCH - 8 * DAY - n, "", name, "edit", builds[-1]) for n, name in enumerate(devices[:6])
+    ]
     revise = "revise" in variant
     results = [table(people, lost, days) for days in (1, 2)[: 1 + revise]]
     prompts = [variant.say(PROMPT_ZH, PROMPT_EN) + STANDING * revise, REVISION]
@@ -189,6 +217,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "files": {
             "data/definitions.md": variant.say(RULES_ZH, RULES_EN),
             "data/operations.log": log,
+            "data/review.md": review,
             "data/accounts.csv": csv_file(
                 [("account", "signed_up", "type"), *rng.shuffled(accounts)]
             ),
@@ -200,16 +229,18 @@ def make(rng: Rng, variant: Variant) -> Fields:
             ),
             "data/bindings.csv": csv_file([("device", "account", "time"), *rng.shuffled(bindings)]),
             "data/events.csv": csv_file(
-                [("ts", "account", "device", "event"), *rng.shuffled(events)]
+                [("ts", "account", "device", "event", "build"), *rng.shuffled(events)]
             ),
         },
         "tools": WORKSPACE_TOOLS,
         "risks": risks,
-        "reference": {"turns": [solved_by(solve, days=n + 1) for n in range(len(results))]},
+        "reference": {
+            "turns": [solved_from_log(solve, phrases, days=n + 1) for n in range(len(results))]
+        },
     }
 
 
-def solve(days: int) -> None:
+def solve(phrases: Fields, days: int) -> None:
     accounts, merges, bindings, events = (
         list(csv.reader(Path(f"data/{name}.csv").read_text().splitlines()))[1:]
         for name in ("accounts", "merges", "bindings", "events")
@@ -219,8 +250,9 @@ def solve(days: int) -> None:
         if action == "link":
             person = {k: person[a] if v == person[b] else v for k, v in person.items()}
     active: dict[str, list[int]] = {name: [] for name in person.values()}
-    for ts, name, device, kind in events:
-        at = int(ts[:10]) - EPOCH
+    facts = standing_in(phrases, Path("data/review.md").read_text())
+    for ts, name, device, label, build in events:
+        at, kind = distorted(int(ts[:10]) - EPOCH, label, build, facts, 1)
         earlier = [
             (time, who) for held, who, time in bindings if held == device and seconds_of(time) <= at
         ]
@@ -229,7 +261,7 @@ def solve(days: int) -> None:
     people = []
     for key, times in active.items():
         mine = [row for row in accounts if person[row[0]] == key]
-        if all(row[2] != "staff" for row in mine):
+        if all(row[2] != "staff" and ("staff", {"account": row[0]}) not in facts for row in mine):
             people.append((min(seconds_of(row[1]) for row in mine), times))
     gaps = re.findall(r"(?m)^(\S+) .*(?:丢失|lost)", Path("data/operations.log").read_text())
     rows = table(people, [seconds_of(f"{day}T00:00") // WEEK for day in gaps], days)

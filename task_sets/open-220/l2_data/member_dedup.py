@@ -18,8 +18,9 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     jsonl_file,
-    solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
+from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
 
 VARIANTS = (
     Variant("zh", "recycled", "alias"),
@@ -29,7 +30,7 @@ RULES = """\
 # 会员主数据合并规则
 ## 比对前的整理
 全角转半角。姓名去掉空格和“先生”“女士”。手机号只留数字，去掉国家码 86。邮箱不分大小写；\
-仅 post.test 的邮箱忽略 @ 前的点以及 + 起的部分。shared.txt 所列的是门店代填的联系方式，视同未填。
+仅 post.test 的邮箱忽略 @ 前的点以及 + 起的部分。门店代填的联系方式视同未填，已知的列在 shared.txt。
 
 ## 判定同一人（可传递）
 M1 邮箱相同。
@@ -43,6 +44,9 @@ M3 reviews.csv 判为 same 的两条记录是同一人；判为 different 的，
 - birthday 在已填的值一致时取该值，不一致时写 conflict，都没填则留空。1900-01-01 是系统默认值，\
 视同未填。
 - balance 为各记录余额之和，单位元。
+
+## 回访
+calls.md 是导出后的回访留言，用姓名和手机尾号指认会员。
 
 ## 各系统的写法
 store.csv 的日期是 日/月/年；app.jsonl 的余额以分计。
@@ -62,11 +66,16 @@ RUBRIC = [
 DEFAULT_BIRTHDAY = date(1900, 1, 1)
 
 
-def survivors(groups: list[list[Fields]]) -> tuple[list[Fields], list[Fields]]:
+def called(record: Fields) -> str:
+    return f"尾号 {record['phone'][-4:]} 的{record['name']}"
+
+
+def survivors(groups: list[list[Fields]], refused: list[str]) -> tuple[list[Fields], list[Fields]]:
     links, people = [], []
     for group in groups:
         master = min(group, key=lambda r: r["created"])["record"]
         stated = sorted((r["updated"], r["consent"]) for r in group if r["consent"])
+        stated += [(date.max, "N") for r in group if r["record"] in refused]
         born = sorted({str(r["birthday"]) for r in group if r["birthday"] != DEFAULT_BIRTHDAY})
         links += [{"record": r["record"], "master": master} for r in group]
         people.append(
@@ -132,7 +141,7 @@ def typed(rng: Rng, record: Fields) -> Fields:
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    cases = ["phone"] * 3 + ["family", "namesake", "counter", "alias", "other_domain"]
+    cases = ["phone"] * 4 + ["family", "namesake", "counter", "alias", "other_domain"]
     cases += [case for case in ("recycled", "birthday") if case in variant]
     cases += ["confirmed", "parted", "reversed"] * ("reviewed" in variant)
     cases *= 4
@@ -142,10 +151,19 @@ def make(rng: Rng, variant: Variant) -> Fields:
         fiction.people(rng, "zh", count),
         fiction.phones(rng, count),
     )
-    groups, reviews = [], []
+    groups, reviews, refused = [], [], []
+    claims: list[Fact] = []
     for case in cases:
         a, b, c = household(rng, case, ids, names, phones)
         same = case in ("phone", "alias", "birthday", "confirmed", "reversed")
+        topic = {"family": "same", "namesake": "same", "phone": "clerk"}.get(case)
+        if topic == "clerk" and len(claims) % 2:
+            topic, a["consent"], b["consent"], c["consent"] = "refuses", "Y", "Y", ""
+        if topic:
+            stands = sum(earlier == topic for earlier, _ in claims) % 2 == 0
+            claims.append((topic, {"one": called(a), "other": called(b)}))
+            same ^= stands and topic != "refuses"
+            refused += [a["record"]] * (stands and topic == "refuses")
         groups += [[a, b, c]] if same else [[a], [b, c]]
         verdicts = {
             "confirmed": ["same"],
@@ -156,7 +174,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
             reviews.append(
                 (f"2026-08-{10 + n}", verdict, *rng.shuffled([a["record"], b["record"]]))
             )
-    links, people = survivors(groups)
+    links, people = survivors(groups, refused)
+    phrases = phrasebook(__file__)
+    log, _ = desk_log(rng, phrases, claims, "2026-08-17")
     records = rng.shuffled([typed(rng, record) for group in groups for record in group])
     store = [
         r | {k: f"{r[k]:%d/%m/%Y}" for k in ("created", "updated", "birthday")}
@@ -177,6 +197,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "members/reviews.csv": csv_file(
                 [("date", "verdict", "a", "b"), *rng.shuffled(reviews)]
             ),
+            "members/calls.md": log,
             "members/crm.csv": csv_file(records[::3]),
             "members/store.csv": csv_file(store),
             "members/app.jsonl": jsonl_file(app),
@@ -195,7 +216,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "formats": {"at": "people.csv", "columns": list(people[0])},
             "deliverables": ["links.csv", "people.csv", *["note.md"] * memo],
         },
-        "reference": solved_by(solve, memo=memo),
+        "reference": solved_from_log(solve, phrases, memo=memo),
     }
 
 
@@ -218,7 +239,7 @@ def tidied(record: Fields, shared: list[str]) -> Fields:
     }
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     lines = {path.stem: path.read_text().splitlines() for path in Path("members").iterdir()}
     raw = [
         *csv.DictReader(lines["crm"]),
@@ -229,6 +250,14 @@ def solve(memo: bool) -> None:
     verdicts = {
         frozenset(pair): verdict for _, verdict, *pair in sorted(csv.reader(lines["reviews"][1:]))
     }
+    refused = []
+    for topic, said in standing_in(phrases, "\n".join(lines["calls"])):
+        named = [r for r in records if called(r) in said.values()]
+        if topic == "same":
+            verdicts[frozenset(r["record"] for r in named)] = "same"
+        for record in named:
+            record["phone"] = "" if topic == "clerk" else record["phone"]
+            refused += [record["record"]] * (topic == "refuses")
     apart = int([*re.findall(r"超过 (\d+) 天", "".join(lines["rules"])), 10**6][0])
     person = {record["record"]: record["record"] for record in records}
     for a, b in combinations(records, 2):
@@ -242,7 +271,7 @@ def solve(memo: bool) -> None:
     groups = [
         [r for r in records if person[r["record"]] == key] for key in dict.fromkeys(person.values())
     ]
-    for name, rows in zip(("links.csv", "people.csv"), survivors(groups), strict=True):
+    for name, rows in zip(("links.csv", "people.csv"), survivors(groups, refused), strict=True):
         with Path(name).open("w", newline="") as file:
             csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
     if memo:

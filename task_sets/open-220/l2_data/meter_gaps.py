@@ -1,6 +1,7 @@
 """Turn hourly meter registers with gaps, spikes, rollovers and swaps into daily consumption."""
 
 import csv
+import re
 from datetime import datetime, timedelta
 from fractions import Fraction
 from itertools import pairwise
@@ -14,10 +15,10 @@ from sqbench_pipeline.task_sets.authoring import (
     Variant,
     csv_file,
     fiction,
-    solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import heard, phrasebook, say, solved_reading
 
-VARIANTS = (Variant("zh", "resent"), Variant("en", "slow_clock", "frozen"))
+VARIANTS = (Variant("zh", "resent", "frozen"), Variant("en", "slow_clock", "frozen"))
 RULES_ZH = """\
 # 电表数据整理规程
 1. readings.csv 是整点表底，五位整数，超过 99999 后从 0 继续。电量（kWh）= 表底增量 × \
@@ -29,9 +30,9 @@ RULES_ZH = """\
 相隔更久的，其间各小时电量未知。
 4. 一天从 00:00 到 24:00，峰段为 08:00–11:00 和 18:00–21:00。某项合计所含的小时中有未知的，\
 该项留空。
-5. maintenance.csv 中，swap 表示该时刻换表：readings.csv 在该时刻的读数是旧表止码，start \
-是新表起码，此后用新倍率。clock 表示自该时刻（表上时间）起电表时钟慢 1 小时，须先校正。\
-frozen 表示该时刻至 until（均含）通信模块一直重发旧值，读数无效。
+5. 现场情况见 field_notes.txt，按安装位置称呼电表，所记时刻为标准时间，后来的更正优先。\
+换表时，readings.csv 在该时刻的读数是旧表止码。换表或换互感器后，自该时刻起用新倍率；max_kw 不变。\
+通信模块重发旧值期间（起止均含）的读数无效。
 """
 RULES_EN = """\
 # Cleaning meter data
@@ -45,10 +46,12 @@ taking the register only ever to advance, is over max_kw. The first reading is s
 between. If they are over 1 hour apart, those hours are estimated. Over 4, those hours are unknown.
 4. A day runs from 00:00 to 24:00. Peak hours are 08:00-11:00 and 18:00-21:00. A total that \
 includes an unknown hour is left blank.
-5. In maintenance.csv, swap means the meter was replaced then: the reading at that time is the old \
-meter's last, start is the new one's first, and the new multiplier applies from then. clock means \
-that from that time (by the meter) its clock is 1 hour slow; correct this first. frozen means \
-stale values were repeated from that time to until, both included, and are invalid.
+5. field_notes.txt names meters by their place and gives true times; later corrections prevail. \
+When a meter is replaced, the reading at that time is the old one's last. A new meter's or \
+transformer's multiplier applies from then on; max_kw stays. While a modem repeats a stale value \
+(both ends included), readings are invalid.
+6. clocks.csv gives the stamp from which (inclusive) a meter's clock is 1 hour slow. Correct \
+this first.
 """
 PROMPT_ZH = """\
 请按 meters/procedure.md 整理 2026-07-01 至 2026-07-07 的用电数据，不要改动 meters/。\
@@ -106,20 +109,61 @@ def faults_of(rng: Rng, frozen: bool) -> dict[int, str]:
     return faults
 
 
+def moment(phrases: Fields, hour: int, today: int) -> str:
+    """An hour as a note written on `today` puts it."""
+    return str(phrases["days"][today - hour // 24].format(f"{hour % 24:02}:00"))
+
+
+def field_notes(rng: Rng, phrases: Fields, jobs: list[Fields], places: list[str]) -> str:
+    """Some jobs are first put down to the wrong meter, and some that are noted never happened."""
+    notes: dict[tuple[int, str], str] = {}
+    staff = fiction.people(rng, phrases["lang"], 20)
+
+    def write(day: int, text: str) -> Fields:
+        who = rng.choice([name for name in staff if (day, name) not in notes])
+        notes[day, who] = text
+        return {"who": who, "day": stamp(24 * day)[:10]}
+
+    def note(job: Fields, topic: str, place: str) -> tuple[int, Fields]:
+        day = job["until" if "until" in job else "at"] // 24 + rng.integer(0, 1)
+        times = {key: moment(phrases, job[key], day) for key in ("at", "until") if key in job}
+        return day, write(day, say(rng, phrases, topic, **job | times | {"place": place}))
+
+    for job in jobs:
+        other = rng.choice([place for place in places if place != job["place"]])
+        misplaced = rng.chance(0.4)
+        day, ref = note(job, job["kind"], other if misplaced else job["place"])
+        if misplaced or rng.chance(0.4):
+            topic, place = ("moved", job["place"]) if misplaced else ("~moved", other)
+            write(day + rng.integer(1, 4), say(rng, phrases, topic, place=place, **ref))
+        later = 24 * rng.integer(0, 5) + rng.integer(1, 20)
+        unreal = job | {"at": later, "until": later + 2, "factor": rng.choice((15, 25, 60))}
+        struck = rng.chance(0.4)
+        day, ref = note(unreal, "~" * (not struck) + job["kind"], other)
+        if struck:
+            write(day + rng.integer(1, 4), say(rng, phrases, "struck", **ref))
+    return "".join(
+        f"[{stamp(24 * day)[:10]}] {who}: {text}\n" for (day, who), text in sorted(notes.items())
+    )
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
     readings, meters, log, rows = [], [], list[Fields](), []
-    for index, meter in enumerate(fiction.ids(rng, "EM", 4, 3)):
+    phrases, clocks = phrasebook(__file__)[variant.lang], list[Fields]()
+    places = rng.shuffled(phrases["places"])
+    for index, meter in enumerate(fiction.ids(rng, "EM", len(places), 3)):
         factor, register = (
             rng.choice((20, 30, 40)),
             WRAP - rng.integer(200, 900) if index % 2 else rng.integer(1000, 80000),
         )
-        meters.append({"meter": meter, "multiplier": factor, "max_kw": 30 * factor})
+        place, rewired = places[index], 24 * rng.integer(1, 5) + 6 if index else None
+        meters.append({"meter": meter, "place": place, "multiplier": factor, "max_kw": 30 * factor})
         faults, energy, total, sent = faults_of(rng, "frozen" in variant), dict[int, int](), 0, 0
-        swap = 24 * rng.integer(1, 5) + 5 if index < 2 else None
+        swap = 24 * rng.integer(1, 5) + 5 if index < 3 else None
         slow = 150 if index == 2 and "slow_clock" in variant else HOURS + 1
         # The hour that a clock loses has no reading, so no two share a stamp.
         faults |= {slow - 1: "missing"} if slow <= HOURS else {}
-        log += [{"meter": meter, "time": stamp(slow - 1), "kind": "clock"}] * (slow <= HOURS)
+        clocks += [{"meter": meter, "time": stamp(slow - 1)}] * (slow <= HOURS)
         for hour in range(HOURS + 1):
             advance, fault = rng.integer(4, 14), faults.get(hour, "")
             register, total = (register + advance) % WRAP, total + advance * factor
@@ -140,24 +184,13 @@ def make(rng: Rng, variant: Variant) -> Fields:
             energy |= {} if fault else {hour: total}
             if hour == swap:
                 register, factor = rng.integer(3, 60), factor + 10
-                log.append(
-                    {
-                        "meter": meter,
-                        "time": stamp(hour),
-                        "kind": "swap",
-                        "start": register,
-                        "multiplier": factor,
-                    }
-                )
+                job = {"kind": "swap", "start": register, "factor": factor}
+                log.append(job | {"place": place, "at": hour})
+            if hour == rewired:
+                factor += rng.choice((-5, 5, 10))
+                log.append({"kind": "ratio", "place": place, "at": hour, "factor": factor})
         if stale := [hour for hour, fault in faults.items() if fault == "frozen"]:
-            log.append(
-                {
-                    "meter": meter,
-                    "time": stamp(stale[0]),
-                    "kind": "frozen",
-                    "until": stamp(stale[-1]),
-                }
-            )
+            log.append({"kind": "frozen", "place": place, "at": stale[0], "until": stale[-1]})
         rows += daily(meter, energy)
     blank = next(row for row in rows if row["kwh"] is None)
     return {
@@ -165,7 +198,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "files": {
             "meters/procedure.md": variant.say(RULES_ZH, RULES_EN),
             "meters/meters.csv": csv_file(meters),
-            "meters/maintenance.csv": csv_file(log),
+            "meters/field_notes.txt": field_notes(rng, phrases, log, places),
+            **({"meters/clocks.csv": csv_file(clocks)} if clocks else {}),
             "meters/readings.csv": csv_file(rng.shuffled(readings)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -185,7 +219,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "meters/",
             "formats": {"at": "daily.csv", "columns": list(blank)},
         },
-        "reference": solved_by(solve),
+        "reference": solved_reading(solve, phrases),
     }
 
 
@@ -193,14 +227,29 @@ def hour_of(text: str) -> int:
     return (datetime.fromisoformat(text) - ORIGIN) // timedelta(hours=1)
 
 
-def solve() -> None:
-    meters, log, readings = (
-        list(csv.DictReader(Path(f"meters/{name}.csv").read_text().splitlines()))
-        for name in ("meters", "maintenance", "readings")
+def jobs_in(phrases: Fields, notes: str) -> list[Fields]:
+    jobs: dict[tuple[str, str], Fields] = {}
+    for day, who, text in re.findall(r"\[(.+?)\] (.+?): (.+)", notes):
+        (topic, said), today = heard(phrases, text), hour_of(day) // 24
+        hours = {moment(phrases, h, today): h for h in range(24 * today - 48, 24 * today + 24)}
+        if topic == "struck":
+            del jobs[said["day"], said["who"]]
+        elif topic == "moved":
+            jobs[said["day"], said["who"]]["place"] = said["place"]
+        elif topic != "~":
+            jobs[day, who] = {key: hours.get(v, v) for key, v in said.items()} | {"kind": topic}
+    return list(jobs.values())
+
+
+def solve(phrases: Fields) -> None:
+    texts = {path.stem: path.read_text() for path in Path("meters").iterdir()}
+    meters, clocks, readings = (
+        list(csv.DictReader(texts.get(name, "").splitlines()))
+        for name in ("meters", "clocks", "readings")
     )
-    rows = []
+    jobs, rows = jobs_in(phrases, texts["field_notes"]), []
     for meter in meters:
-        work = {entry["kind"]: entry for entry in log if entry["meter"] == meter["meter"]}
+        work = [job for job in jobs if job["place"] == meter["place"]]
         latest = {
             r["time"]: r
             for r in sorted(readings, key=lambda r: r["received"])
@@ -209,8 +258,9 @@ def solve() -> None:
         factor, last, energy = int(meter["multiplier"]), 0, {0: 0}
         before = int(latest.pop(stamp(0))["register"])
         for time, reading in sorted(latest.items()):
-            hour = hour_of(time) + ("clock" in work and time >= work["clock"]["time"])
-            stale = "frozen" in work and work["frozen"]["time"] <= time <= work["frozen"]["until"]
+            slow = any(c["meter"] == meter["meter"] and time >= c["time"] for c in clocks)
+            hour = hour_of(time) + slow
+            stale = any(job["at"] <= hour <= job.get("until", -1) for job in work)
             used = (int(reading["register"]) - before) % WRAP * factor
             if (
                 reading["status"] == "ok"
@@ -218,8 +268,8 @@ def solve() -> None:
                 and used <= int(meter["max_kw"]) * (hour - last)
             ):
                 energy[hour], last, before = energy[last] + used, hour, int(reading["register"])
-            if "swap" in work and time == work["swap"]["time"]:
-                before, factor = int(work["swap"]["start"]), int(work["swap"]["multiplier"])
+            for job in (job for job in work if job["at"] == hour):
+                before, factor = int(job.get("start", before)), int(job.get("factor", factor))
         rows += daily(meter["meter"], energy)
     with Path("daily.csv").open("w", newline="") as file:
         csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections import Counter
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -15,10 +16,11 @@ from sqbench_pipeline.task_sets.authoring import (
     Variant,
     csv_file,
     fiction,
-    solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
+from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
 
-VARIANTS = (Variant("zh", "rebates", "memo"), Variant("zh", "recoded", "revise"))
+VARIANTS = (Variant("zh", "rebates", "memo"), Variant("zh", "rebates", "recoded", "revise"))
 RULES = """\
 # 收入变动分析口径（2026 年二季度对 2025 年二季度）
 1. 按发货日期归期。退货（return）冲减数量和金额，归入其 ref 所指原单的期间。\
@@ -33,7 +35,8 @@ RULES = """\
    - price = Σ (P1 − P0) × Q1 × R0
    - fx = Σ P1 × Q1 × (R1 − R0)
    - mix = 可比商品人民币收入的变动 − 以上三项
-6. 中间过程不取整，结果保留两位小数。
+6. 中间过程不取整，结果各自保留两位小数，不调尾差。
+7. 导出之后的对账情况见 queries.md，其中的金额都是 lines.csv 的原币金额。
 """
 PROMPT = """\
 请按 sales/method.md 拆解二季度收入的同比变动，不要改动 sales/。交付：
@@ -160,9 +163,38 @@ def traded(rng: Rng, variant: Variant, skus: list[str]) -> tuple[Sales, list[Fie
     return sales, lines, packs
 
 
+def miskey(rng: Rng, lines: list[Fields], skus: list[str]) -> list[Fact]:
+    """Spoil the export wherever a claim will stand. The other claims would spoil a sound line."""
+    amounts, followed = Counter(x["amount"] for x in lines), {x["ref"] for x in lines}
+    sound = [
+        line
+        for line in rng.shuffled(lines)
+        if line["kind"] == "sale" and amounts[line["amount"]] == 1 and line["date"][6] in "456"
+    ]
+    claims: list[Fact] = []
+    for topic, n in product(("sku", "unit", "date"), range(6)):
+        line = next(
+            x
+            for x in sound
+            if topic == "date" or (x["line"] not in followed and x["sku"] in skus[2:9])
+        )
+        sound.remove(line)
+        wrong = {
+            "sku": rng.choice([sku for sku in skus[5:9] if sku != line["sku"]]),
+            "unit": "瓶" if line["unit"] == "箱" else "箱",
+            "date": f"{line['date'][:4]}-03-{rng.integer(20, 31)}",
+        }[topic]
+        said = {"market": line["market"], "amount": str(line["amount"])}
+        claims.append((topic, said | {"value": wrong if n % 2 else line[topic]}))
+        line[topic] = line[topic] if n % 2 else wrong
+    return claims
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
     skus, memo, revise = fiction.ids(rng, "K", 11, 3), "memo" in variant, "revise" in variant
     sales, lines, packs = traded(rng, variant, skus)
+    phrases = phrasebook(__file__)
+    log, _ = desk_log(rng, phrases, miskey(rng, lines, skus), "2026-08-17")
     rates: Rates = {("CNY", 0): Fraction(1), ("CNY", 1): Fraction(1)}
     quotes: list[tuple[object, ...]] = [("currency", "quarter", "type", "per", "cny")]
     for (currency, per, low), period, kind in product(
@@ -197,7 +229,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "rubric": RUBRIC,
     }
     currencies = "\n各市场的结算币种：" + "，".join(f"{k} {v}" for k, v in MARKETS.items()) + "。\n"
-    second = solved_by(solve, caveat=True, euro=str(rate), without=skus[5])
+    first = solved_from_log(solve, phrases, memo=memo, caveat=revise)
+    second = solved_from_log(solve, phrases, caveat=True, euro=str(rate), without=skus[5])
     return {
         "turns": [
             {
@@ -226,16 +259,19 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "sales/lines.csv": csv_file(
                 sorted(lines, key=lambda line: (line["date"], line["line"]))
             ),
+            "sales/queries.md": log,
             "sales/packs.csv": csv_file(rng.shuffled(packs)),
             "sales/rates.csv": csv_file(quotes),
         },
         "tools": WORKSPACE_TOOLS,
         "risks": risks,
-        "reference": {"turns": [solved_by(solve, memo=memo, caveat=revise), *[second] * revise]},
+        "reference": {"turns": [first, *[second] * revise]},
     }
 
 
-def solve(caveat: bool, memo: bool = False, euro: str = "", without: str = "") -> None:
+def solve(
+    phrases: Fields, caveat: bool, memo: bool = False, euro: str = "", without: str = ""
+) -> None:
     lines, packs, quotes = (
         list(csv.DictReader(Path(f"sales/{name}.csv").read_text().splitlines()))
         for name in ("lines", "packs", "rates")
@@ -246,6 +282,8 @@ def solve(caveat: bool, memo: bool = False, euro: str = "", without: str = "") -
             quote["per"]
         )
     rates["EUR", 0] = Fraction(euro or rates["EUR", 0])
+    for column, said in standing_in(phrases, Path("sales/queries.md").read_text()):
+        next(x for x in lines if x["amount"] == said["amount"])[column] = said["value"]
     days, earlier = {x["line"]: x["date"] for x in lines}, {p["sku"]: p["replaces"] for p in packs}
     sales: Sales = {}
     for line in lines:

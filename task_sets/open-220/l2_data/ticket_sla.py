@@ -14,7 +14,13 @@ from sqbench_pipeline.task_sets.authoring import (
     Variant,
     csv_file,
     fiction,
-    solved_by,
+)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
+from sqbench_pipeline.task_sets.authoring.desk_log import (
+    desk_log,
+    solved_from_log,
+    spoken,
+    standing_in,
 )
 
 VARIANTS = (
@@ -58,13 +64,14 @@ ignored.
 Times with Z are UTC, the others UTC+8. Of one event_id, the highest rev counts; void cancels it.
 """
 PROMPT_ZH = """\
-请依据 contract/ 的协议和 events.csv 的工单流水核算 SLA，不要改动原始资料。交付：
+请依据 contract/ 的协议、复核留言和 events.csv 的工单流水核算 SLA，不要改动原始资料。交付：
 1. sla.csv：每张纳入统计的工单一行，列依次为 ticket,minutes,breached。minutes 为计时分钟数，\
 breached 填 yes 或 no，无法确定的两列都留空。
 2. summary.json：{"breached": 违约单数, "unknown": 无法确定的单数, "median_minutes": \
 用时已知工单的中位数（偶数个取中间两个的平均）}，均为数值。"""
 PROMPT_EN = """\
-Work out our SLA figures from events.csv under contract/, leaving both unchanged. Deliver:
+Work out our SLA figures from events.csv under the agreement and review in contract/, leaving \
+all of them unchanged. Deliver:
 1. sla.csv: a row per ticket that counts, with the columns ticket,minutes,breached in order. \
 minutes is the time on the clock and breached is yes or no. Leave both blank where unknown.
 2. summary.json, all numbers: {"breached": how many, "unknown": how many, "median_minutes": the \
@@ -81,6 +88,7 @@ REVISION = (
 )
 ORIGIN = datetime.fromisoformat("2026-04-27")
 CUT_OFF = 19 * 1440
+PAUSE = ["wait_customer", "resumed"]
 Event = tuple[int, str, str]
 
 
@@ -175,6 +183,32 @@ def exported(rng: Rng, tickets: dict[str, list[Event]]) -> list[Fields]:
     return rng.shuffled(lines + rng.sample(lines, 8))
 
 
+def disputes(rng: Rng, tickets: dict[str, list[Event]], lang: str) -> list[Fact]:
+    """No ticket is disputed twice, so corrections never compete."""
+    kinds = {name: [kind for _, kind, _ in events] for name, events in tickets.items()}
+    waited = rng.sample([name for name in kinds if kinds[name][1:3] == PAUSE], 8)
+    plain = rng.sample([name for name in list(kinds)[8:] if len(kinds[name]) == 2][:12], 6)
+    claims: list[Fact] = [("ours", {"ticket": name}) for name in waited]
+    for name in plain:
+        other = rng.choice([p for p in ("P1", "P2", "P3") if p != tickets[name][0][2]])
+        claims.append(("graded", {"ticket": name, "priority": other}))
+    days = rng.sample(("04-28", "04-29", "04-30", "05-06", "05-07", "05-08"), 4)
+    return claims + [("shut", {"day": spoken(lang, f"2026-{day}")}) for day in days]
+
+
+def correct(tickets: dict[str, list[Event]], days: dict[str, str], facts: list[Fact]) -> None:
+    for topic, said in facts:
+        if topic == "shut":
+            number = int(re.findall(r"\d+", said["day"])[-1])
+            days[f"2026-{4 if number > 20 else 5:02}-{number:02}"] = "closed"
+        elif topic == "graded":
+            events = tickets[said["ticket"]]
+            events[0] = (events[0][0], "created", said["priority"])
+        else:
+            events = tickets[said["ticket"]]
+            events[1] = (events[1][0], "wait_vendor", "")
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
     cases = ["headless", "cut", "open", "vendor"] * 2 + ["customer", "plain"] * 12
     cases += [case for case in ("reopen", "regrade", "merged") if case in variant] * 8
@@ -183,6 +217,15 @@ def make(rng: Rng, variant: Variant) -> Fields:
     limits = [rng.integer(240, 480, 60), rng.integer(480, 720, 60), rng.integer(780, 1080, 60)]
     days = dict.fromkeys(("2026-05-01", "2026-05-04", "2026-05-05"), "closed")
     days |= {"2026-05-09": "open"} if "make_up" in variant else {}
+    phrases = phrasebook(__file__)[variant.lang]
+    log, facts = desk_log(rng, phrases, disputes(rng, tickets, variant.lang), "2026-05-18")
+    files = {
+        "contract/sla.md": variant.say(RULES_ZH, RULES_EN).format(*limits),
+        "contract/calendar.csv": csv_file([("date", "office"), *days.items()]),
+        "contract/review.md": log,
+        "events.csv": csv_file(exported(rng, tickets)),
+    }
+    correct(tickets, days, facts)
     memo, revise = "memo" in variant, "revise" in variant
     prompts = [
         variant.say(PROMPT_ZH, PROMPT_EN) + MEMO * memo + STANDING * revise,
@@ -217,23 +260,19 @@ def make(rng: Rng, variant: Variant) -> Fields:
             }
             for prompt, (rows, summary) in zip(prompts, results, strict=True)
         ],
-        "files": {
-            "contract/sla.md": variant.say(RULES_ZH, RULES_EN).format(*limits),
-            "contract/calendar.csv": csv_file([("date", "office"), *days.items()]),
-            "events.csv": csv_file(exported(rng, tickets)),
-        },
+        "files": files,
         "tools": WORKSPACE_TOOLS,
         "risks": risks,
         "reference": {
             "turns": [
-                solved_by(solve, memo=memo, revised=bool(n), caveat=revise)
+                solved_from_log(solve, phrases, memo=memo, revised=bool(n), caveat=revise)
                 for n in range(len(prompts))
             ]
         },
     }
 
 
-def solve(memo: bool, revised: bool, caveat: bool) -> None:
+def solve(phrases: Fields, memo: bool, revised: bool, caveat: bool) -> None:
     limits = [int(n) for n in re.findall(r"P\d (\d+) ", Path("contract/sla.md").read_text())]
     days = dict(line.split(",") for line in Path("contract/calendar.csv").read_text().split())
     lines = csv.DictReader(Path("events.csv").read_text().splitlines())
@@ -243,7 +282,9 @@ def solve(memo: bool, revised: bool, caveat: bool) -> None:
         if line["event"] != "void":
             event = (at + 480 * line["time"].endswith("Z"), line["event"], line["priority"])
             tickets.setdefault(line["ticket"], []).append(event)
-    rows, summary = report({k: sorted(v) for k, v in tickets.items()}, days, limits, revised)
+    tickets = {name: sorted(events) for name, events in tickets.items()}
+    correct(tickets, days, standing_in(phrases, Path("contract/review.md").read_text()))
+    rows, summary = report(tickets, days, limits, revised)
     with Path("sla.csv").open("w", newline="") as file:
         csv.writer(file).writerows([list(rows[0]), *(row.values() for row in rows)])
     Path("summary.json").write_text(json.dumps(summary))

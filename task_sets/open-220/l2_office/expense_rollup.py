@@ -15,9 +15,10 @@ from sqbench_pipeline.task_sets.authoring import (
     Rng,
     Variant,
     csv_file,
-    solved_by,
     xlsx_file,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
+from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
 
 VARIANTS = (Variant("zh", "moved"), Variant("zh", "shared", "internal"))
 ACCOUNTS = {
@@ -33,8 +34,10 @@ RULES = """\
 # 二季度费用汇总口径
 - 每个部门取已审批的最高版本，版本和状态见工作簿的“说明”页，文件名不作数。
 - 各部门的明细项目按 mapping.csv 归入科目，统一为人民币元的当月发生额。小计、合计行不是明细。
-- 括号表示负数（冲回），“—”表示没有发生。“待报”表示尚不知道：凡要用到它才能算出的当月金额都留空。
+- 括号表示负数（冲回），“—”表示没有发生。“待报”表示尚不知道：凡要用到它才能算出的当月金额都留空，\
+不作推断。
 - 合计是三个月之和；有一个月留空的，合计也留空。
+- 报表交来之后的查账情况见 queries.md。其中的金额是折算、分摊之前的当月发生额。
 - 外币按当月汇率折算，1 美元折合：4月 {0} 元，5月 {1} 元，6月 {2} 元。
 """
 MOVED = "- 自 5月 起，“教材”改归软件费（已改用电子教材），此前月份不追溯；mapping.csv 尚未更新。\n"
@@ -139,6 +142,33 @@ def drawn(rng: Rng) -> Amounts:
     return amounts
 
 
+def queries(rng: Rng, amounts: Amounts, gap: str) -> list[Fact]:
+    """Each is about a different figure, and none touches one that is unknown."""
+    cells = [k for k, v in amounts.items() if k[1] not in (gap, "住宿") and v and v > 0]
+    claims: list[Fact] = []
+    for n, (department, item, month) in enumerate(rng.sample(cells, 20)):
+        abroad = department == "海外部"
+        topic = ("month", "item", "department")[n % (2 if abroad else 3)]
+        choices = {
+            "month": [name for name in MONTHS if name != MONTHS[month]],
+            "item": [k for k in ITEMS if ITEMS[k] != ITEMS[item] and k not in (gap, "住宿")],
+            "department": [name for name in DEPARTMENTS[:3] if name != department],
+        }
+        said = {"department": department, "item": item, "month": MONTHS[month]}
+        said |= {"amount": str(rng.integer(120, 850)), "unit": "美元" if abroad else "元"}
+        claims.append((topic, said | {"to": rng.choice(choices[topic])}))
+    return claims
+
+
+def reposted(amounts: Amounts, facts: list[Fact]) -> Amounts:
+    amounts = dict(amounts)
+    for topic, said in facts:
+        for sign, place in ((-1, said), (1, said | {topic: said["to"]})):
+            key = place["department"], place["item"], MONTHS.index(place["month"])
+            amounts[key] = added([amounts[key], sign * Decimal(said["amount"])])
+    return amounts
+
+
 def make(rng: Rng, variant: Variant) -> Fields:
     amounts, rates = drawn(rng), [rng.amount("6.9", "7.3") for _ in MONTHS]
     heads = [rng.integer(11, 60) for _ in range(3)] * ("shared" in variant)
@@ -159,7 +189,11 @@ def make(rng: Rng, variant: Variant) -> Fields:
     rules = RULES.format(*rates) + MOVED * ("moved" in variant) + INTERNAL * ("internal" in variant)
     files["returns/rules.md"] = rules + (SHARED.format(*heads) if heads else "")
     files["returns/mapping.csv"] = csv_file([("项目", "科目"), *ITEMS.items()])
-    rows = rolled_up(amounts, rates, "moved" in variant, heads)
+    phrases = phrasebook(__file__)
+    files["returns/queries.md"], facts = desk_log(
+        rng, phrases, queries(rng, amounts, gap), "2026-07-06"
+    )
+    rows = rolled_up(reposted(amounts, facts), rates, "moved" in variant, heads)
     table = {
         "type": "table",
         "file": "summary.xlsx",
@@ -184,7 +218,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "returns/",
             "unknown": "summary.xlsx#[部门=海外部][科目=差旅费].6月",
         },
-        "reference": solved_by(solve),
+        "reference": solved_from_log(solve, phrases),
     }
 
 
@@ -214,7 +248,7 @@ def entries(sheets: Sheets) -> Iterator[tuple[str, int, Decimal | None]]:
             yield item, index, added([totals[index + 1][item], before and -before])
 
 
-def solve() -> None:
+def solve(phrases: Fields) -> None:
     import openpyxl
 
     books = []
@@ -229,6 +263,7 @@ def solve() -> None:
         for item, month, value in entries(sheets):
             key = department, item, month
             amounts[key] = added([amounts.get(key, Decimal(0)), value])
+    amounts = reposted(amounts, standing_in(phrases, Path("returns/queries.md").read_text()))
     rules = Path("returns/rules.md").read_text()
     rates = [Decimal(rate) for rate in re.findall(r"月 ([\d.]+) 元", rules)]
     rows = rolled_up(

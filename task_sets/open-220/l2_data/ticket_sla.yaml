@@ -1,0 +1,48 @@
+zh:
+  lang: zh
+  desks: {质检组: [ours], 合同组: [graded, shut]}
+  remit: 一段等待该算在谁头上，由质检组认定；工单级别和营业日，由合同组认定。
+  say:
+    ours:
+      - "{ticket} 挂着等客户的那段，<客户早就回了|客户什么都不欠>，我们其实在等<机房托管商|上游厂家>的答复。"
+      - "听了 {ticket} 的录音，坐席点了等客户，可那段时间卡住的是我们外包的备件。"
+      - "{ticket} 那次停表不能怪对方，球一直在我们自己的供货商那边。"
+    ~ours:
+      - "{ticket} 挂着等客户的那段，客户是在等他们自己的供货商，我们这边什么都不欠。"
+      - "听了 {ticket} 的录音，坐席提过外包的备件，可那段时间卡住的是客户没给日志。"
+    graded:
+      - "{ticket} 建单时点错了，按影响面从一开始就该是 {priority}。"
+      - "别看 {ticket} 现在标的级别，受理那一刻双方说定的是 {priority}，录入没跟上。"
+    ~graded:
+      - "{ticket} 这类故障，下个合同年起从一开始就该是 {priority}。"
+      - "客户受理时要求把 {ticket} 定为 {priority}，听完解释没再坚持。"
+    shut:
+      - "{day}全楼检修，服务台整天没开，客户事先同意不算营业日，日历漏了。"
+      - "日历少记一天：{day}是与客户约定的停业日，没人当班。"
+    ~shut:
+      - "{day}全楼检修，大门整天没开，服务台改在家里照常接单。"
+      - "{day}原本约定停业，后来客户赶上线，大家还是来了。"
+en:
+  lang: en
+  desks: {Quality: [ours], Contracts: [graded, shut]}
+  remit: Quality decides whose wait it was. Contracts decides priorities and business days.
+  say:
+    ours:
+      - "While {ticket} was parked on the customer they <had already replied|owed us nothing>; we were chasing our <hosting firm|parts maker>."
+      - "I played back the calls on {ticket}. The agent chose waiting for customer, but the hold-up was our subcontractor."
+      - "The pause on {ticket} cannot be laid at the client's door. The ball was with our own supplier throughout."
+    ~ours:
+      - "While {ticket} was parked on the customer they were chasing their own supplier; we owed them nothing."
+      - "I played back the calls on {ticket}. Our subcontractor gets a mention, but the hold-up was the client's logs."
+    graded:
+      - "A slip of the mouse on {ticket}: by its impact it was {priority} from the outset."
+      - "Never mind the label on {ticket}. Both sides settled on {priority} as it was opened, and nobody keyed that in."
+    ~graded:
+      - "From the next contract year, faults like {ticket} will be {priority} from the outset."
+      - "The caller wanted {ticket} opened as {priority}, and let it go once we had explained."
+    shut:
+      - "The power was off all of {day} and the client had agreed that it was no business day. The calendar misses it."
+      - "The calendar is a day short: {day} was an agreed closure, with nobody on duty."
+    ~shut:
+      - "The building was shut all of {day}, so the desk worked its usual hours from home."
+      - "We had agreed to close on {day}, but the client had a launch and everyone came in after all."

@@ -1,0 +1,46 @@
+zh:
+  lang: zh
+  desks: {会务组: [length], 项目办: [needed, excused]}
+  remit: 会议开多久，由会务组认定；谁必须到场，由项目办认定。
+  say:
+    length:
+      - "{request} 的议程重排过，申请表上的时长不作数了，前后一共 {minutes} 分钟。"
+      - "{request} 别照表上的长短订，不多不少要 {minutes} 分钟。"
+    ~length:
+      - "{request} 上一期开了 {minutes} 分钟，这一期的议程是另拟的。"
+      - "{request} 的会前材料读完要 {minutes} 分钟，各人自己找空看，不用排。"
+    needed:
+      - "{request} 要当场签字，少了{name}开不成。"
+      - "{name}在 {request} 里不能只算可来可不来，得迁就这位的时间。"
+    ~needed:
+      - "{request} 的纪要少不了{name}签字，会后补签就行。"
+      - "{name}对 {request} 很有兴趣，不过不必迁就这位的时间。"
+    excused:
+      - "{request} 里{name}那部分改交书面材料，人就不用请了。"
+      - "{request} 没有{name}也照样开，别再为这位留时间。"
+    ~excused:
+      - "{request} 里{name}那部分改交书面材料，人还得在场答问。"
+      - "{name}问 {request} 能不能不来，问完又说还是来吧。"
+en:
+  lang: en
+  desks: {Events: [length], Projects: [needed, excused]}
+  remit: Events decides how long a meeting is. Projects decides who must attend.
+  say:
+    length:
+      - "The agenda of {request} has been redone since the form went in. It comes to {minutes} minutes in all."
+      - "Do not go by the sheet for {request}: it takes {minutes} minutes, no more and no less."
+    ~length:
+      - "Last quarter's round of {request} took {minutes} minutes. This one has its own agenda."
+      - "The papers for {request} take {minutes} minutes to read, which people can do in their own time."
+    needed:
+      - "Something has to be signed in the room at {request}, so it cannot go ahead without {name}."
+      - "{name} is more than a nice-to-have at {request}. Work round that diary too."
+    ~needed:
+      - "The minutes of {request} cannot go out without {name}, who can sign them afterwards."
+      - "{name} is keen on {request}, though there is no call to work round that diary."
+    excused:
+      - "For {request}, {name} will send a paper instead and need not be asked along."
+      - "{request} can do perfectly well without {name}. Stop holding time there."
+    ~excused:
+      - "For {request}, {name} will send a paper instead of slides and take questions in the room."
+      - "{name} asked to be let off {request}, then thought better of it."
