@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: demo test lint bench lock sandbox
+.PHONY: demo test lint bench cluster lock sandbox
 
 demo: .venv/.installed sandbox
 	$(BIN)/sqbench demo
@@ -18,6 +18,14 @@ lint: .venv/.installed-dev
 
 bench: .venv/.installed
 	$(BIN)/python benchmarks/side_by_side.py $(BENCH)
+
+# PROJECT is the folder with sqbench.yaml, and CLUSTER holds options such as --port 0.
+cluster: .venv/.installed-cluster sandbox
+	@command -v redis-server >/dev/null || command -v valkey-server >/dev/null || \
+		.ci/install-system $$(command -v apt-get >/dev/null && echo redis-server || echo redis)
+	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || \
+		.ci/install-system $$(command -v dnf >/dev/null && echo postgresql-server || echo postgresql)
+	cd "$(or $(PROJECT),.)" && exec "$(CURDIR)/$(BIN)/sqbench" cluster $(CLUSTER)
 
 # Needs uv. The lock holds versions alone, so it works with any package index.
 lock:
@@ -36,6 +44,10 @@ $(BIN)/pip:
 .venv/.installed: pyproject.toml requirements.lock | $(BIN)/pip
 	$(INSTALL) .
 	@touch $@
+
+.venv/.installed-cluster: pyproject.toml requirements.lock | $(BIN)/pip
+	$(INSTALL) '.[cluster]'
+	@touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
 	$(INSTALL) '.[dev]'

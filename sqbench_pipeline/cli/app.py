@@ -37,6 +37,7 @@ COMMANDS = (
     "attempts",
     "tasks",
     "ui",
+    "cluster",
 )
 
 
