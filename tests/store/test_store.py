@@ -126,7 +126,7 @@ def test_a_store_held_open_by_another_program_is_named_and_nothing_is_lost(store
     store.catch_up()
     store.db.close()
     record(store, [cny(2)])
-    hold = "import duckdb,sys; c=duckdb.connect(sys.argv[1],read_only=True); print(flush=True); input()"
+    hold = "import duckdb, sys; db = duckdb.connect(sys.argv[1], True); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold, store.db.path], **pipes) as reader:
         reader.stdout.readline()

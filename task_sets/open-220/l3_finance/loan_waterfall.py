@@ -80,7 +80,7 @@ PROMPT_ZH = """\
 还款记录、基准利率和贷后工作群记录在 bank/，\
 原始资料不得改动。金额一律以元为单位，保留两位小数。交付：
 1. allocations.csv，列依次为 receipt,amount,penalty,interest,principal,prepaid：\
-截止日前（含）入账的每笔有效还款一行，列出计入还款的金额及\
+起息日在截止日前（含）的每笔有效还款一行，列出计入还款的金额及\
 冲抵罚息、到期利息、到期本金、提前还本各多少。
 2. balances.csv，列依次为 loan,not_due,principal_due,interest_due,penalty_due：\
 每笔贷款一行，列出未到期本金和尚欠的到期本金、到期利息、罚息；尚未到期的利息不列。"""
