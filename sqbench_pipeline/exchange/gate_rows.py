@@ -14,7 +14,9 @@ from sqbench_pipeline.store.store import Store
 _RESULTS = """
     SELECT task_id, turn_count, trial_id, status, error, turns, metered, passed, pending, triggered,
         layer, family,
-        [(c.turn, c.name, c.score IS NULL) FOR c IN criteria IF c.score IS DISTINCT FROM 1] AS unmet
+        -- In a settled trial, a criterion with no score was left out, as --no-judge does.
+        [(c.turn, c.name, c.score IS NULL) FOR c IN criteria IF coalesce(c.score < 1, pending)]
+            AS unmet
     FROM results WHERE evaluation = $1 ORDER BY position"""
 # What the model asked for in a trial that was cut off or retried still counts against it.
 _EARLIER_REQUESTS = """
