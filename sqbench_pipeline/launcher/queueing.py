@@ -42,7 +42,12 @@ class QueueingLauncher(CeleryRunLauncher):  # type: ignore[misc, unused-ignore]
         """Dagster's own passes the task its argument under a name that it does not take."""
         run = context.dagster_run
         assert run.job_code_origin
-        args = ResumeRunArgs(run.job_code_origin, run.run_id, self._instance.get_ref(), True)
+        args = ResumeRunArgs(
+            job_origin=run.job_code_origin,
+            run_id=run.run_id,
+            instance_ref=self._instance.get_ref(),
+            set_exit_code_on_failure=True,
+        )
         task = tasks.create_resume_job_task(self.celery)
         self._launch_celery_task_run(
             run, task.si(resume_job_args_packed=pack_value(args)), task.name

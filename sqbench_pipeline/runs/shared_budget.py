@@ -63,7 +63,7 @@ def _claim(budget: Budget, currency: str, before: Decimal, entries: list[Entry])
         account.allowance = Decimal(0) if any(other["short"] for other in others) else share
     return {
         "spent": account.spent,
-        "claimed": account.spent + account.reserved + max(account.allowance, 0),
+        "claimed": account.spent + account.reserved + max(account.allowance, Decimal(0)),
         "short": needed is not None and needed > account.allowance,
     }
 
