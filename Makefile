@@ -50,5 +50,5 @@ $(BIN)/pip:
 	@touch $@ .venv/.installed
 
 .venv/.installed-dev: pyproject.toml requirements.lock | $(BIN)/pip
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[dev,cluster]'
 	@touch $@ .venv/.installed

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 import sqbench_pipeline
@@ -13,7 +12,6 @@ def source_sha256(agent_sources: Mapping[str, str]) -> str:
     return sha256_of({"package": _package_sha256(), "agent": agent_sources})
 
 
-@cache
 def _package_sha256() -> str:
     """Only what talks to the model or runs its tools. The scorer has a version of its own."""
     root, digest = Path(sqbench_pipeline.__file__).parent, hashlib.sha256()
