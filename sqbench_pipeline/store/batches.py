@@ -11,7 +11,7 @@ from sqbench_pipeline.frozen import Frozen
 from sqbench_pipeline.store.store import Store, until_changed
 from sqbench_pipeline.tasks.task import Task
 
-CHUNK_ROWS = 20_000
+CHUNK_ROWS = 4_000
 
 
 class Batch(Frozen):

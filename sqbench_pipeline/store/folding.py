@@ -15,7 +15,7 @@ from sqbench_pipeline.errors import StoreError
 from sqbench_pipeline.store.database import Database
 from sqbench_pipeline.store.journal import FORMAT_VERSION, split_line
 
-CHUNK_BYTES = 16 * 1024 * 1024
+CHUNK_BYTES = 4 * 1024 * 1024
 TABLES = frozenset(
     {"sitting_starts", "sitting_ends", "trials", "tool_requests", "request_starts", "request_ends"}
     | {"judge_requests", "verdicts", "decisions"}
@@ -57,10 +57,12 @@ def _fold_chunk(database: Database, path: Path) -> bool:
     with database.transaction(), path.open("rb+") as file:
         start = end = file.seek(_folded(database).get(path.name, 0))
         rows: defaultdict[str, list[bytes]] = defaultdict(list)
-        while end - start < CHUNK_BYTES and _is_whole(line := file.readline()):
+        size = 0
+        while size < CHUNK_BYTES and _is_whole(line := file.readline()):
             table, row = split_line(line)
             if table in TABLES:
                 rows[table].append(row)
+                size += len(row)
             elif table == "journal":
                 _check_version(path, row)
             elif table not in KEPT_IN_JOURNAL:
@@ -74,7 +76,7 @@ def _fold_chunk(database: Database, path: Path) -> bool:
             raise _damaged(path, f"between bytes {start} and {end}") from None
         database.execute("DELETE FROM folded_journals WHERE journal = $1", path.name)
         database.execute("INSERT INTO folded_journals VALUES ($1, $2)", path.name, end)
-    return end - start >= CHUNK_BYTES
+    return size >= CHUNK_BYTES
 
 
 def _check_version(path: Path, header: bytes) -> None:
