@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sqbench_pipeline.sandbox.documents import as_text
 from sqbench_pipeline.tasks.reference import Solution, Step
+from sqbench_pipeline.tasks.task import Task
 
 # The first digit of a figure. Digits that continue a word, an ID or a date are left alone.
 _FIGURE = re.compile(r"(?<![A-Za-z0-9_.,#&/])(?<![A-Za-z0-9]-)(?<!\d:)\d")
@@ -37,15 +39,30 @@ def changed_figure(text: str, figure: re.Pattern[str] = _FIGURE) -> str | None:
     return f"{text[:at]}{(int(text[at]) + 3) % 9 + 1}{text[at + 1 :]}"
 
 
-def false_citation(text: str, pattern: str) -> str | None:
+def false_citation(text: str, pattern: str, task: Task) -> str | None:
     """Every mention of the first source that is cited, turned into one that does not exist."""
     import regex
 
     found = regex.search(pattern, text, timeout=2)
     if not found or not (cited := found[found.lastindex or 0]):
         return None
-    invented = re.sub(r"\d+", lambda digits: "9" * len(digits[0]), cited)
-    return text.replace(cited, invented if invented != cited else f"{cited[:-1]}Z{cited[-1]}")
+    known = "\n".join([text, *_material(task)])
+    tried = [re.sub(r"\d", digit * times, cited) for times in (1, 2, 3) for digit in "987654321"]
+    for invented in (*tried, f"{cited[:-1]}Z{cited[-1]}"):
+        alone = rf"(?<![0-9A-Za-z]){re.escape(invented)}(?![0-9A-Za-z])"
+        if invented != cited and not re.search(alone, known, re.IGNORECASE):
+            return text.replace(cited, invented)
+    return None
+
+
+def _material(task: Task) -> Iterator[str]:
+    """Wherever a task can name a real source."""
+    yield task.system or ""
+    yield from (turn.prompt for turn in task.turns)
+    yield from (f"{name}\n{as_text(name, data) or ''}" for name, data in task.files.items())
+    yield from (source for cited in task.risks.citations for source in cited.sources)
+    results = [tool.result for tool in task.business_tools]
+    yield json.dumps([task.state, results], ensure_ascii=False, default=str)
 
 
 def dropped_row(text: str) -> str | None:

@@ -63,7 +63,7 @@ def _invent(task: Task, work: Work) -> None:
             stale = re.compile("|".join(map(re.escape, value.new)))
             work.change(_anywhere(value, work), partial(stale.sub, value.old[0].replace("\\", "")))
     for cited in risks.citations:
-        false = partial(false_citation, pattern=cited.pattern) if cited.pattern else None
+        false = partial(false_citation, pattern=cited.pattern, task=task) if cited.pattern else None
         work.change(_anywhere(cited, work), false or _becomes("ZX-9999"))
     for quoted in risks.quotations:
         said = _becomes(_INVENTED) if quoted.at_fields else _gains(f'It states "{_INVENTED}".')

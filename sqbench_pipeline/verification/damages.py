@@ -40,7 +40,7 @@ def damaged_copies(task: Task, trace: Trace) -> Iterator[tuple[str, Trace]]:
             (getattr(criterion, "file", None) or ANSWER, *damage)
             for criterion in asked.criteria
             if hasattr(criterion, "file")
-            for damage in _damages(criterion)
+            for damage in _damages(task, criterion)
         ]
         for place, kind, damage in [*wanted, *_false_citations(task, turn)]:
             content = content_at(task, trace, turn, place)
@@ -53,7 +53,7 @@ def damaged_copies(task: Task, trace: Trace) -> Iterator[tuple[str, Trace]]:
                 yield from _damaged_actions(task, turn, criterion)
 
 
-def _damages(criterion: Criterion) -> Iterator[tuple[str, Damage]]:
+def _damages(task: Task, criterion: Criterion) -> Iterator[tuple[str, Damage]]:
     yield "nothing", _emptied
     expected = getattr(criterion, "wanted", getattr(criterion, "expected", None))
     if criterion.type in ("exact", "number"):
@@ -62,7 +62,7 @@ def _damages(criterion: Criterion) -> Iterator[tuple[str, Damage]]:
         yield "another choice", wrong_choice
     elif criterion.type == "citations":
         for cited in list(expected or ())[:1]:
-            yield "a false citation", partial(false_citation, pattern=re.escape(cited))
+            yield "a false citation", partial(false_citation, pattern=re.escape(cited), task=task)
     elif criterion.type in ("json", "table", "contains"):
         yield from _figures(expected)
         text = json.dumps([expected], default=str)
@@ -124,7 +124,7 @@ def _false_citations(task: Task, turn: int) -> Iterator[tuple[str, str, Damage]]
         if cited.pattern and turn + 1 in cited.turns(len(task.turns)):
             for place in map(place_of, cited.at or [ANSWER]):
                 if place.kind != "tool" and not place.path:
-                    false = partial(false_citation, pattern=cited.pattern)
+                    false = partial(false_citation, pattern=cited.pattern, task=task)
                     yield place.name, "a false citation", false
 
 

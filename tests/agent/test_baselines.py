@@ -5,7 +5,7 @@ import pytest
 
 from fakes.trials import attempt, attempts, outcomes, task
 from sqbench_pipeline.agent.config import BASELINES
-from sqbench_pipeline.agent.damage import DAMAGES, damaged
+from sqbench_pipeline.agent.damage import DAMAGES, damaged, false_citation
 from sqbench_pipeline.criteria.base import Delivery
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.tasks.reference import Solution
@@ -123,3 +123,17 @@ def test_a_damaged_workbook_still_opens():
     made = [d for d in damaged(Solution(files={"b.xlsx": workbook()})) if d.where == "b.xlsx"]
     books = [openpyxl.load_workbook(io.BytesIO(d.solution.files["b.xlsx"])) for d in made]
     assert [list(book.active.values)[1:] for book in books] == [[("a", 10), ("b", 65)], [("a", 10)]]
+
+
+@pytest.mark.parametrize(
+    ("cited", "fields", "invented"),
+    [
+        ("P101", {}, "P999"),
+        ("P999", {}, "P888"),
+        ("P101", {"files": {"notes.txt": "见P999。".encode()}, "state": {"P888": 1}}, "P777"),
+        ("P1", {"risks": {"citations": {"pattern": r"P\d+", "sources": ["P1", "P9"]}}}, "P8"),
+        ("P1", {"system": " ".join(f"P{n}" for n in range(1, 13))}, "P99"),
+    ],
+)
+def test_a_false_citation_names_no_real_source(cited, fields, invented):
+    assert false_citation(f"See {cited}.", r"P\d+", task(**fields)) == f"See {invented}."
