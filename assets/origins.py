@@ -58,3 +58,14 @@ def raise_alert(
 
     if fault := webhook.send(project.keys, webhook.alert(evaluation, checks, context.run.run_id)):
         context.log.warning(fault)
+
+
+def refresh_reports(context: Context, store: Store, evaluations: Collection[str]) -> None:
+    """Keep each batch's HTML report current. The results stand whatever happens here."""
+    from sqbench_pipeline.report.building import refresh_report
+
+    for batch in sorted({model_and_batch(evaluation)[1] for evaluation in evaluations}):
+        try:
+            context.log.info(f"Report: {refresh_report(store, batch).page}")
+        except Exception as error:
+            context.log.warning(f"The report of {batch} was not updated: {error}")

@@ -3,7 +3,13 @@
 import dagster as dg
 
 from sqbench_pipeline.assets.metadata import board_page, figures
-from sqbench_pipeline.assets.origins import NO_DATA, follow_files, with_data
+from sqbench_pipeline.assets.origins import (
+    NO_DATA,
+    follow_files,
+    prepared,
+    refresh_reports,
+    with_data,
+)
 from sqbench_pipeline.assets.partitions import (
     by_industry,
     by_layer,
@@ -104,3 +110,5 @@ def leaderboard(
         page = {"leaderboard": board_page(board)}
         for row in (row for row in board if row.evaluation in names):
             context.add_asset_metadata(page | figures(row), partition_key=row.evaluation)
+    if not prepared(context):
+        refresh_reports(context, store, names)

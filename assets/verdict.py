@@ -6,7 +6,7 @@ from typing import Any
 import dagster as dg
 
 from sqbench_pipeline.assets.checks import CheckEvent, check_events, check_spec, no_data
-from sqbench_pipeline.assets.origins import from_cli, raise_alert, with_data
+from sqbench_pipeline.assets.origins import from_cli, raise_alert, refresh_reports, with_data
 from sqbench_pipeline.assets.partitions import by_model, keys_of
 from sqbench_pipeline.assets.rankings import leaderboard
 from sqbench_pipeline.gate.check import Check, Fault
@@ -58,6 +58,8 @@ def gate_verdict(
             faults += map(Fault, way_out(store, name, order, verdict))
         outcomes[name] = Check.of(_CHECK, faults, f"meets {verdict.policy.name}")
         described[name] = _described(verdict, order)
+    if not cli:
+        refresh_reports(context, store, described)
     refused = [f"{name}: {check.detail}" for name, check in outcomes.items() if not check.passed]
     reports = check_events(context, "gate_verdict", {e: {_CHECK: c} for e, c in outcomes.items()})
     if cli or not refused:

@@ -28,6 +28,7 @@ def command(
     """Import an Inspect log, promptfoo's results, or transcripts in OpenAI's message format."""
     from sqbench_pipeline.cli.board import put_board
     from sqbench_pipeline.cli.progress import Progress
+    from sqbench_pipeline.cli.report import put_report
     from sqbench_pipeline.importing.recording import import_file
     from sqbench_pipeline.importing.remarks import remarks_on
     from sqbench_pipeline.importing.task_sets import Scale
@@ -58,5 +59,6 @@ def command(
         if len(imported.batches) > 1:
             put(f"\n{each}")
         put_board(board)
+        put_report(store, each)
         complete &= all(row.complete for row in board if row.evaluation in evaluations)
     raise typer.Exit(0 if complete else 1)

@@ -142,3 +142,17 @@ def test_the_definitions_merge_into_a_project_with_like_names(deployment):
     metadata = merged.resolve_asset_graph().get(dg.AssetKey("layer_scores")).metadata
     columns = {c.name: c.type for c in metadata["dagster/column_schema"].columns}
     assert columns["pass_at_1"] == "DOUBLE"
+
+
+def test_runs_that_dagster_starts_refresh_the_report(project, endpoint, deployment):
+    project.configure({"first": endpoint(), "second": endpoint()}, task_set="s.jsonl")
+    project.write("s.jsonl", echo_tasks(1))
+    page = project.root / ".sqbench/reports/s/index.html"
+    deployment.instance.add_dynamic_partitions("sqbench_model", ["first@s"])
+    assert deployment.materialize(SCORING, "first@s|L1").success
+    assert deployment.materialize("leaderboard", "first@s").success
+    assert not page.with_name("model-2.html").exists()
+    before = page.read_bytes()
+    assert deployment.evaluate(model="second").success
+    assert page.read_bytes() != before
+    assert page.with_name("model-2.html").exists()

@@ -342,7 +342,8 @@ def test_a_zip_bomb_is_refused_whether_or_not_it_declares_its_size(tmp_path, mon
 def test_a_later_log_gates_against_an_earlier_one_and_scores_without_its_file(project):
     for week, values in (("w1", "CI"), ("w2", "IC")):
         path = project.write("log.json", inspect_log(list(map(sample, ("A", "B"), values))))
-        project.run("import", path, "--as", "m", "--batch", week)
+        said = project.run("import", path, "--as", "m", "--batch", week).stdout
+        assert f"Report: .sqbench/reports/{week}/index.html" in said
     path.unlink()
     assert "1/2" in project.run("score", "w2").stdout
     policy = {"name": "v1", "case_ids": ["A", "B"], "min_success_rate": 0.5}
