@@ -8,6 +8,7 @@ from textwrap import indent
 
 from sqbench_pipeline.cli.board import put_board
 from sqbench_pipeline.cli.progress import Progress
+from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put, put_table, say
 from sqbench_pipeline.criteria.outcomes import excerpt
 from sqbench_pipeline.errors import InputError
@@ -129,6 +130,7 @@ def _rescore(store: Store, count: int, evaluations: Collection[str]) -> None:
         graph.rescore(sorted(name for name in evaluations if model_and_batch(name)[1] == batch))
         put(f"\nBatch {batch}")
         put_board(standings(store, batch))
+        put_report(store, batch)
 
 
 def put_agreement(store: Store, batch: str) -> None:

@@ -120,7 +120,9 @@ def test_the_sheet_and_the_terminal_settle_a_run_and_reuse_keeps_it(project, end
     book = load_workbook(project.root / "q.xlsx")
     book.active["F2"], book.active["G2"], book.active["H2"] = "通过", "语气得体", "王芳"
     book.save(project.root / "q.xlsx")
-    assert "1 of 2 scores pending" in project.run("review", "--import", "q.xlsx").stdout
+    said = project.run("review", "--import", "q.xlsx").stdout
+    assert "1 of 2 scores pending" in said
+    assert "Report: .sqbench/reports/set/index.html" in said
     assert "2/2" in project.run("review", "--by", "Li", stdin="what\ny\n\nfine\n").stdout
     project.run("run", "set.jsonl", "-m", "m", "--batch", "next", "--reuse", "set")
     shown = project.run("show", "m@next", "t0").stdout
