@@ -39,10 +39,16 @@ class Exact(TextCriterion):
     def grade_text(self, text: str) -> Outcome:
         if text == self.expected:
             return met("matches", text)
-        form = self._form(text)
-        if form in self._accepted or self._is_the_same_amount(form):
-            return met("matches", text)
+        if not self._is_far_too_long(text):
+            form = self._form(text)
+            if form in self._accepted or self._is_the_same_amount(form):
+                return met("matches", text)
         return unmet(f"expected {quoted(self.expected)}, got {quoted(text.strip())}", text)
+
+    def _is_far_too_long(self, text: str) -> bool:
+        """No dressing adds this many words, so a long reply need not be respelled."""
+        most = 100 + 2 * max(map(len, self._accepted))
+        return len(text.split(maxsplit=most)) > most
 
     def _form(self, text: str) -> str:
         text = text.strip()

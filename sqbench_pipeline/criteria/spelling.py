@@ -12,12 +12,16 @@ _NARROW = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
     **str.maketrans("−‐‑“”‘’\u3000\xa0\u2009\u202f", "---\"\"''    ", "\u200b\u2060\ufeff\xad"),
 }
+_WIDE = re.compile(f"[{''.join(map(chr, _NARROW))}]+")
 _COMMA_IN_DIGITS = re.compile(r"((?<![\d.])\d\d?(?:，\d{3}(?!\d))++)|(?<=\d)，(?=\d)", re.ASCII)
 _GAP_BESIDE_CHINESE = re.compile(r" (?:(?=[\u3001-\u9fff])|(?<=[\u3001-\u9fff] ))")
 
 
 def narrow(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_NARROW)
+    if text.isascii():
+        return text
+    # Finding the few characters to change is several times quicker than translating every one.
+    return _WIDE.sub(lambda run: run[0].translate(_NARROW), unicodedata.normalize("NFC", text))
 
 
 def numbers_apart(text: str) -> str:

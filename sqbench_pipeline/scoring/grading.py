@@ -12,6 +12,7 @@ from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.trace import Trace, Turn
 
 _QUICK = frozenset({"exact", "number", "choice", "contains", "regex", "json"})
+_QUICK_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,8 @@ def passes_at_a_glance(task: Task, trace: Trace) -> bool | None:
     """For a progress bar. None if grading it is too slow to do between requests."""
     if trace.status != "completed":
         return False
-    if any(criterion.type not in _QUICK for criterion in task.criteria):
+    if len(trace.answer) > _QUICK_CHARACTERS or any(
+        criterion.type not in _QUICK for criterion in task.criteria
+    ):
         return None
     return grade(task, trace).completion == 1 and not assess(task, trace).findings
