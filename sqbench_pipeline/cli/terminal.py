@@ -1,19 +1,32 @@
 """Text for a person. Whatever a model or a file wrote stays text."""
 
+import os
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TextIO
 
 from sqbench_pipeline.wording import printable
 
 
 def say(text: str = "") -> None:
     """Progress and errors, on stderr."""
-    print(printable(text), file=sys.stderr, flush=True)
+    _write(printable(text), sys.stderr)
 
 
 def put(text: str = "") -> None:
     """A result, on stdout."""
-    print(printable(text))
+    _write(printable(text), sys.stdout)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. The work still finishes, with its own exit code.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def put_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int = 1) -> None:
@@ -23,7 +36,28 @@ def put_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, left: int
     lines = [[" ".join(printable(cell).split()) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
-        pairs = enumerate(zip(line, gaps, strict=True))
-        print("  ".join(c + gap if i < left else gap + c for i, (c, gap) in pairs).rstrip())
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    for number, columns in enumerate(_parts(widths, left, room)):
+        if number:
+            put()
+        for line in lines:
+            gaps = {i: " " * (widths[i] - cell_len(line[i])) for i in columns}
+            cells = (line[i] + gap if i < left else gap + line[i] for i, gap in gaps.items())
+            _write("  ".join(cells).rstrip(), sys.stdout)
+
+
+def _parts(widths: Sequence[int], left: int, room: int) -> list[list[int]]:
+    """Figures that would wrap go on in a further table, which repeats the first `left` columns."""
+    names, figures = list(range(len(widths)))[:left], range(left, len(widths))
+
+    def fits(columns: list[int]) -> bool:
+        return sum(widths[i] + 2 for i in columns) - 2 <= room
+
+    if not all(fits([*names, i]) for i in figures):
+        return [[*names, *figures]]
+    parts = [[*names]]
+    for i in figures:
+        if not fits([*parts[-1], i]):
+            parts.append([*names])
+        parts[-1].append(i)
+    return parts
