@@ -51,6 +51,12 @@ def _hint(text: str, line: int) -> str:
     typed = "".join(text.split("\n")[line : line + 1])
     if re.match(r" *[\t\u3000\xa0]", typed):
         return "; indent with plain spaces"
+    if typed.startswith("```"):
+        return "; remove the ``` lines around it"
+    # After such a space the parser reads on, so it may stop a line later.
+    for number, near in list(enumerate(text.split("\n")))[max(line - 1, 0) : line + 1]:
+        if re.match(r"[\s-]*\w+:[\u3000\xa0]", near):
+            return f"; line {number + 1} has a no-break or wide space after its colon, so retype it"
     if re.match(r"[\s-]*\w+：", typed):
         return "; ： is a full-width colon, so type : and a space"
     if re.match(r"[\s-]*\w+:\S", typed):

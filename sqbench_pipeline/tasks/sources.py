@@ -46,6 +46,9 @@ def task_files_under(folder: Path) -> Iterator[Path]:
         if found := [name for name in TASK_FILES if name in names]:
             folders.clear()
             yield Path(parent, found[0])
+        elif misnamed := [name for name in names if name.lower() in TASK_FILES]:
+            # Passing over it would leave a task out of the denominator.
+            raise InputError("rename it task.yaml, in lower case", file=Path(parent, misnamed[0]))
         elif "inputs" in folders and Path(parent) != folder:
             raise InputError("has inputs/ but no task.yaml", file=parent)
         folders[:] = sorted(name for name in folders if not name.startswith("."))

@@ -63,6 +63,9 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i 
         (parse_yaml, BOMB, "aliases repeat"),
         (parse_yaml, "a: &a [*a]", "no finished anchor"),
         (parse_yaml, "a: " + "[" * 150 + "]" * 150, "nested more than 100"),
+        (parse_yaml, "```yaml\na: 1\n```", "line 1: .*remove the ``` lines"),
+        (parse_yaml, "a:\xa01\nb: 2", "line 1 has a no-break or wide space"),
+        (parse_yaml, "a: 1\nb:\u30002\nc: 3", "line 2 has a no-break or wide space"),
         (parse_yaml, "a:\n\tb: 1", "line 2: .*indent with plain spaces"),
         (parse_yaml, 'a: "\\ud83d"', "line 1: is not valid YAML"),
         (parse_json, '{"a": {"a": 1},\n"a": 2}', "line 2: has the key 'a' twice"),
@@ -71,7 +74,7 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i 
         (parse_json, "[" * 101 + "]" * 101, "nested more than 100"),
         (parse_json, "[" * 50_000, "nested more than 100"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_what_would_be_misread_is_refused_at_its_line(parse, text, message):
     with pytest.raises(InputError, match=message):

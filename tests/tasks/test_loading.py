@@ -122,3 +122,12 @@ def test_humaneval_runs_with_the_documented_map(project, shared):
     assert (len(tasks), tasks[0].id) == (164, "HumanEval/0")
     assert passes(tasks[0], tasks[0].reference.answer)
     assert not passes(tasks[0], "    pass")
+
+
+def test_a_task_file_in_capitals_is_not_left_out_in_silence(tmp_path):
+    for name in ("a/task.yaml", "b/Task.YAML"):
+        file = tmp_path / "set" / name
+        file.parent.mkdir(parents=True)
+        file.write_text("prompt: x\nexpected: y\n")
+    with pytest.raises(InputError, match=r"Task\.YAML: rename it task\.yaml"):
+        load_task_set("set", tmp_path)
