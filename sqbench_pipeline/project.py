@@ -62,7 +62,9 @@ class Project:
         if name in known:
             return known[name]
         if not (self.root / FILE_NAME).exists():
-            cause = f"not found in {self.root}, so there is no model {name!r}; run `sqbench init`"
+            above = next((p for p in self.root.parents if (p / FILE_NAME).exists()), None)
+            advice = f"run this in {above}" if above else "run `sqbench init`"
+            cause = f"not found in {self.root}, so there is no model {name!r}; {advice}"
         else:
             hint = did_you_mean(name, known) or f"; there are: {', '.join(known)}"
             cause = f"no model is named {name!r}{hint}"

@@ -1,6 +1,8 @@
 """sqbench import"""
 
 import math
+import re
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -38,6 +40,11 @@ def command(
 
     if pass_at is not None and not math.isfinite(pass_at):
         raise InputError("--pass-at needs a finite number")
+    if _holds_attempt_records(file):
+        from sqbench_pipeline.cli.attempts import analyze
+
+        say("These are attempt records. They hold no answers, so they are checked, not stored.")
+        return analyze([file])
     project = Project(Path.cwd())
     store = Store.at(project.root)
     scale = Scale(scorer, None if pass_at is None else Decimal(repr(pass_at)))
@@ -62,3 +69,10 @@ def command(
         put_report(store, each)
         complete &= all(row.complete for row in board if row.evaluation in evaluations)
     raise typer.Exit(0 if complete else 1)
+
+
+def _holds_attempt_records(file: Path) -> bool:
+    """Whatever cannot be opened is left for the importer to explain."""
+    with suppress(OSError), file.open("rb") as opened:
+        return bool(re.search(rb'"kind"\s*:\s*"benchmark-attempts"', opened.read(1000)))
+    return False

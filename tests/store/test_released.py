@@ -35,6 +35,6 @@ def test_a_released_project_opens(project, archive):
         shown = project.run("gate", report, "--policy", "policy.yaml", expect=1).stdout
         failed = {line.split()[1] for line in shown.splitlines() if line.startswith("FAIL")}
         assert failed == {"billing_complete:", "success_rate:"}
-    project.run("attempts", "analyze", "attempts.json")
+    assert "passed tasks" in project.run("import", "attempts.json").stdout
     assert "0 to run" in project.run("run", "set.jsonl", "-m", "m", "--no-gate").stderr
     assert project.board()["m"]["passed"] == 5
