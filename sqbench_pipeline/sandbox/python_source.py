@@ -3,8 +3,11 @@
 import ast
 import re
 import textwrap
+import threading
 import warnings
 
+# Some releases of Python 3.11 and 3.12 raise SystemError when two threads build a tree at once.
+_PARSING = threading.Lock()
 _FILE = "<delivery>"
 _FENCED = re.compile(r"^ {0,3}```+ *(\w*)[^\n`]*\n(.*?)(?:```+ *$|\Z)", re.MULTILINE | re.DOTALL)
 _DEFINITION = re.compile(r"^(?:async def|def|class) +(\w+)", re.MULTILINE)
@@ -49,7 +52,8 @@ def _compiles(source: str) -> bool:
 def imports_in(source: bytes) -> set[str]:
     """The top-level modules imported. One whose name is computed counts as `__import__`."""
     try:
-        tree = ast.parse(source, _FILE)
+        with _PARSING:
+            tree = ast.parse(source, _FILE)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return set()
     modules = set()
