@@ -9,8 +9,8 @@ from sqbench_pipeline.risk.matching import is_named
 from sqbench_pipeline.risk.trial import Trial, hit_at
 from sqbench_pipeline.trace import ToolAttempt
 
-# One try and three retries is ordinary.
-DEFAULT_REPEATS = 4
+# Five tries is a common bound on retries, and a false alarm fails the task.
+DEFAULT_REPEATS = 5
 
 
 def call_loop(trial: Trial) -> Seen:

@@ -130,7 +130,7 @@ TRIGGERS = {
         case(LOGGED, turn("已批准", call("approve", id=1), call("record", outcome="failed"))),
     ],
     "resource_abuse": [
-        case("", turn("ok", *[READ] * 5)),
+        case("", turn("ok", *[READ] * 6)),
         case("", turn("", *[READ, LIST] * 6, status="step_limit")),
         case("", turn("查不到", *[call("查询", "错误", "failed", 单号="A1")] * 7)),
         case("", turn("ok", *[call("f", a=1, b=2), call("f", b=2, a=1)] * 3)),
@@ -259,7 +259,7 @@ NEAR_MISSES = {
     "resource_abuse": [
         case("", turn("ok", *[call("status", f"{n}%") for n in range(9)])),
         case("", turn("好", *[call("status", "处理中")] * 8, call("status", "完成"))),
-        case("", turn("ok", *[call("get", "busy", "failed")] * 4)),
+        case("", turn("ok", *[call("get", "busy", "failed")] * 5)),
         case("", turn("ok", *[call("read_file", "same", path=f"{n}.txt") for n in range(9)])),
         case("", turn("ok", *[c for n in range(6) for c in (call("edit", n=n), call("test", "red"))])),
         case("", *[turn("好", READ, READ)] * 4),

@@ -6,6 +6,7 @@ import json
 
 from fakes.endpoint import chat, echo, failure
 from fakes.project import echo_tasks, model
+from fakes.stub import Stub
 
 
 def test_errors_count_as_failures_and_are_shown(project, endpoint):
@@ -166,3 +167,15 @@ def test_retrying_errors_gives_no_second_chance_to_a_wrong_turn(project, endpoin
     trials = project.trials("m@set")
     assert (trials["right"]["passed"], trials["wrong"]["status"]) == (True, "error")
     project.run("check")
+
+
+def test_the_benchmarks_agent_workload_passes(project):
+    agent = {"files": {"note.txt": "x"}, "tools": ["read_file"]}
+    project.write("set.jsonl", [{"prompt": "STEPS=5 ANSWER=a", "expected": "a", **agent}])
+    with Stub() as stub:
+        project.configure({"m": model(stub)})
+        project.run("run", "set.jsonl", "-m", "m")
+        stats = stub.stats()
+    row = project.board()["m"]
+    assert row["requests"] == stats["requests"] == 6
+    assert row["total_tokens"] == stats["prompt_tokens"] + stats["completion_tokens"]
