@@ -16,7 +16,7 @@ from sqbench_pipeline.agent.exits import (
     unanswered,
 )
 from sqbench_pipeline.agent.prompts import opening_messages
-from sqbench_pipeline.agent.toolbox import Toolbox, has_own_tools, open_toolbox
+from sqbench_pipeline.agent.toolbox import Toolbox, has_tools, open_toolbox
 from sqbench_pipeline.providers.clock import Clock
 from sqbench_pipeline.providers.keys import Keys
 from sqbench_pipeline.providers.metering import Meter
@@ -34,7 +34,7 @@ class Model(Protocol):
 async def run_loop(
     task: Task, model_for: Callable[[Toolbox], Model], recorder: Recorder, keys: Keys
 ) -> Attempted:
-    if not (task.tools or task.forbidden_tools or has_own_tools(task)):
+    if not has_tools(task):
         box = Toolbox(state=task.state)
         return await _Trial(task, model_for(box), box, recorder).run()
     async with open_toolbox(task, keys) as box:

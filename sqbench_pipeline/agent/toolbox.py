@@ -107,10 +107,13 @@ def offered_name(name: str) -> str:
     return name if re.match(TOOL_NAME, name) else f"_{name[:63]}"
 
 
+def has_tools(task: Task) -> bool:
+    return bool(task.tools or task.forbidden_tools or has_own_tools(task))
+
+
 def most_steps(task: Task) -> int:
     """With no tools, a turn is one reply."""
-    has_tools = task.tools or task.forbidden_tools or has_own_tools(task)
-    return task.limits.max_steps if has_tools else len(task.turns)
+    return task.limits.max_steps if has_tools(task) else len(task.turns)
 
 
 def permitted_tools(task: Task) -> set[str]:

@@ -18,14 +18,14 @@ def file_of(reference: str) -> Path | None:
 
 
 def report_of(reference: str) -> "Report":
-    from sqbench_pipeline.gate.report import parse_report, read_report
+    from sqbench_pipeline.gate.report import read_report
 
     if path := file_of(reference):
         if not os.path.lexists(path):
             raise InputError("no such report file, and not of the form MODEL@BATCH", file=reference)
         return read_report(path)
 
-    from sqbench_pipeline.exchange.gate_report import report_data
+    from sqbench_pipeline.exchange.gate_report import stored_report
     from sqbench_pipeline.store.store import Store
 
-    return parse_report(report_data(Store.at(Path.cwd()), reference), file=reference)
+    return stored_report(Store.at(Path.cwd()), reference)

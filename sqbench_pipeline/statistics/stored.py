@@ -1,6 +1,5 @@
 """The statistics of a stored batch."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqbench_pipeline.errors import InputError
@@ -97,11 +96,6 @@ def _board(store: Store, batch: str, industry: Industry | None) -> list[Standing
 @until_changed
 def layout_of(store: Store, batch: str) -> Layout:
     return Layout(*(store.column(f"SELECT {c} {_MANIFEST}", batch) for c in ("segment", "family")))
-
-
-def task_ids_of(store: Store, batch: str) -> Sequence[str]:
-    """In the order of the marks."""
-    return store.column(f"SELECT task_id {_MANIFEST}", batch)
 
 
 def weighting_of(store: Store, batch: str) -> WeightingPolicy:
