@@ -1,30 +1,32 @@
-"""Run bytecode by hand, from the manual of an invented stack machine and its errata."""
+"""Run an invented stack machine backwards: find every input that gives the logged outputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, json_file
 
 VARIANTS = (
-    Variant("zh", "saturate", "sticky"),
+    Variant("zh", "refuse", "sticky"),
     Variant("zh", "delay", "floor"),
     Variant("zh", "indexed", "sticky", "floor"),
-    Variant("en", "delay", "indexed", "saturate"),
+    Variant("en", "delay", "indexed", "refuse"),
 )
 
 MANUAL_ZH = """\
-一台 KV-8 控制器的调试口坏了，请按手册和勘误推算下面程序的运行结果。
+一台 KV-8 控制器每次读入一个传感器读数（-100 至 99 的整数），用下面的程序算出一个校验码。\
+事故日志只留下了三次运行的校验码：{codes}。请按手册和勘误倒推，每个校验码可能来自哪些读数。\
+调查要逐一排除，所以一个也不能漏，一个也不能多。
 
 手册
-- 栈初始为空，标志 F 初始为 0，存储单元 M0 至 M3 初始为 {memory}。从第 0 行开始执行。
+- 每次运行开始时，栈里只有读数，标志 F 为 0，循环计数器 C 为 {passes}，\
+常数表 M0 至 M3 为 {memory}。从第 0 行开始执行。
 - 二元运算先弹出 y，再弹出 x，然后压入结果。ADD、SUB、MUL 分别求 x+y、x-y、x*y；\
-结果超出 -50 至 49 时，反复加或减 100 使其回到该范围，并置 F=1，未超出则置 F=0。\
+结果超出 -100 至 99 时，反复加或减 200 使其回到该范围，并置 F=1，未超出则置 F=0。\
 除非另有说明，其他指令不改变 F。
 - DIV：先压入 x/y 的商（向零取整），再压入余数（x 减去商乘 y）。
-- PUSH n：压入 n。DUP：复制栈顶。SWAP：交换栈顶两项。ROT：把自栈顶起第三项移到栈顶。
-- LOAD n：压入 Mn 的值。STORE n：弹出一项写入 Mn。OUT：弹出一项并输出。
+- PUSH n：压入 n。LOAD n：压入 Mn 的值。DUP：复制栈顶。SWAP：交换栈顶两项。
 - JF n：F=1 时跳到第 n 行。JNEG n：弹出一项，若小于 0 则跳到第 n 行。
-- LOOP n：循环计数器 C（初始为 4）减 1，之后若 C 大于 0 则跳到第 n 行。HALT：停机。
+- LOOP n：C 减 1，之后若 C 大于 0 则跳到第 n 行。OUT：把栈顶作为校验码输出，停机。
 
 勘误（与手册不一致时以勘误为准；本机为 {revision} 版，只适用列有该版本的条目）
 {errata}
@@ -34,23 +36,25 @@ MANUAL_ZH = """\
 {program}
 ```
 
-只回复一个 JSON 对象，不要附带解释：out 为按先后排列的全部输出，\
-stack 为停机时的栈（自栈底到栈顶），memory 为停机时的 M0 至 M3。三者都是整数数组。"""
+只回复一个 JSON 对象，不要附带解释：first、second、third 依次对应上述三个校验码，\
+值为能得出该校验码的全部读数（整数数组，顺序不限）。"""
 MANUAL_EN = """\
-The debug port of a KV-8 controller is dead. Work out what its program does from the manual \
-and the errata.
+On each run, a KV-8 controller takes one sensor reading (an integer from -100 to 99) and turns it \
+into a check code with the program below. An incident log kept only the codes of three runs: \
+{codes}. Work back from the manual and the errata to the readings that could have given each \
+code. The inquiry must rule them out one by one, so miss none and add none.
 
 Manual
-- The stack starts empty, flag F at 0, and cells M0 to M3 at {memory}. Execution starts at line 0.
+- Each run starts at line 0 with only the reading on the stack, flag F at 0, counter C at \
+{passes}, and the constants M0 to M3 at {memory}.
 - A binary operation pops y, then x, and pushes its result. ADD, SUB and MUL give x+y, x-y and \
-x*y. A result outside -50 to 49 is brought into that range by adding or subtracting 100 as often \
+x*y. A result outside -100 to 99 is brought into that range by adding or subtracting 200 as often \
 as needed, and sets F=1; a result inside it sets F=0. No other instruction changes F unless stated.
 - DIV pushes the quotient x/y (rounded toward zero), then the remainder (x minus quotient times y).
-- PUSH n pushes n. DUP copies the top. SWAP exchanges the top two. ROT moves the third item from \
-the top to the top.
-- LOAD n pushes Mn. STORE n pops into Mn. OUT pops an item and outputs it.
+- PUSH n pushes n. LOAD n pushes Mn. DUP copies the top. SWAP exchanges the top two.
 - JF n jumps to line n if F=1. JNEG n pops an item and jumps to line n if it is below 0.
-- LOOP n lowers counter C (initially 4) by 1, then jumps to line n if C is above 0. HALT stops.
+- LOOP n lowers C by 1, then jumps to line n if C is above 0. OUT gives the top item as the check \
+code, and stops.
 
 Errata (they override the manual; this unit is revision {revision}, and only entries that list \
 it apply)
@@ -61,14 +65,14 @@ Program
 {program}
 ```
 
-Reply with one JSON object and no explanation. It has three arrays of integers: out (every output \
-in order), stack (at the halt, bottom to top) and memory (M0 to M3 at the halt)."""
+Reply with one JSON object and no explanation. Its keys first, second and third stand for the \
+three codes in the order given. Each holds an array of all the readings that give that code, in \
+any order."""
 
 ERRATA = {
-    "saturate": (
-        "SUB 的结果超出范围时不回绕，而是取最近的端点（-50 或 49）；F 照常设置。",
-        "A SUB result out of range does not wrap: it becomes -50 or 49, whichever is nearer. "
-        "F is set as usual.",
+    "refuse": (
+        "SUB 的结果超出范围时不回绕，而是把 x 原样压回；F 仍置 1。",
+        "A SUB whose result is out of range does not wrap: it pushes x unchanged. F is still set.",
     ),
     "sticky": (
         "运算未超出范围时 F 保持原值；每次执行 JF，判断之后都把 F 清零。",
@@ -80,117 +84,139 @@ ERRATA = {
     ),
     "floor": ("DIV 的商向负无穷取整。", "DIV rounds its quotient toward minus infinity."),
     "indexed": (
-        "STORE n 实际写入的单元编号是 (n+C) 除以 4 的余数；LOAD 不受影响。",
-        "STORE n really writes to the cell numbered (n+C) modulo 4. LOAD is not affected.",
+        "LOAD n 实际读取的常数编号是 (n+C) 除以 4 的余数。",
+        "LOAD n really reads the constant numbered (n+C) modulo 4.",
     ),
 }
-# A block needs two items and never leaves fewer. A jump's operand counts lines from the jump.
+# A block turns one item into one item, and no result has more than a few sources, so that each
+# can be undone by hand. A jump's operand counts lines from the jump.
 BLOCKS = (
-    "LOAD {i};ADD;JF 3;PUSH {k};MUL;DUP;STORE {j}",
-    "PUSH {k};DIV;ROT;SUB;SWAP",
-    "DUP;JNEG 4;SWAP;LOAD {j};ADD",
-    "LOAD {i};PUSH {n};SUB;ROT;SUB;JF 2;SWAP",
-    "DUP;LOAD {j};ADD;DUP;OUT;STORE {i};JF 2;DUP",
+    "PUSH 3;MUL;JF 3;LOAD {i};ADD",
+    "PUSH {divisor};DIV;PUSH {spread};MUL;ADD",
+    "LOAD {j};SWAP;DUP;JNEG 5;SWAP;PUSH {k};ADD;SWAP;SUB",
+    "JF 3;PUSH {m};ADD;PUSH {n};SUB",
 )
-Program = Sequence[tuple[str, int]]
+PASSES = 5
+READINGS = range(-100, 100)
+Block = Sequence[tuple[str, int]]
+State = tuple[int, bool]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Machine:
     errata: Sequence[str]
-    memory: list[int]
-    stack: list[int] = field(default_factory=list)
-    out: list[int] = field(default_factory=list)
-    flag: bool = False
-    counter: int = 4
+    memory: Sequence[int]
 
-    def calculate(self, name: str) -> None:
-        y, x = self.stack.pop(), self.stack.pop()
+    def calculate(self, name: str, stack: list[int], flag: bool) -> bool:
+        """Returns F."""
+        y, x = stack.pop(), stack.pop()
         if name == "DIV":
             quotient = x // y if x >= 0 or "floor" in self.errata else -(-x // y)
-            self.stack += [quotient, x - quotient * y]
-            return
-        exact = {"ADD": x + y, "SUB": x - y, "MUL": x * y}[name]
-        clamps = name == "SUB" and "saturate" in self.errata
-        self.stack.append(max(-50, min(49, exact)) if clamps else (exact + 50) % 100 - 50)
-        self.flag = self.stack[-1] != exact or (self.flag and "sticky" in self.errata)
+            stack += [quotient, x - quotient * y]
+            return flag
+        exact = x + y if name == "ADD" else x - y if name == "SUB" else x * y
+        if -100 <= exact < 100:
+            stack.append(exact)
+            return flag and "sticky" in self.errata
+        stack.append(x if name == "SUB" and "refuse" in self.errata else (exact + 100) % 200 - 100)
+        return True
 
-    def execute(self, name: str, n: int) -> bool:
-        """Whether it jumps."""
-        stack, jumps = self.stack, False
-        match name:
-            case "PUSH" | "LOAD":
-                stack.append(n if name == "PUSH" else self.memory[n])
-            case "DUP":
-                stack.append(stack[-1])
-            case "SWAP" | "ROT":
-                stack.append(stack.pop(-2 if name == "SWAP" else -3))
-            case "STORE":
-                self.memory[(n + self.counter * ("indexed" in self.errata)) % 4] = stack.pop()
-            case "OUT":
-                self.out.append(stack.pop())
-            case "JF":
-                jumps, self.flag = self.flag, self.flag and "sticky" not in self.errata
-            case "JNEG":
-                jumps = stack.pop() < 0
-            case "LOOP":
-                self.counter -= 1
-                jumps = self.counter > 0
-            case _:
-                self.calculate(name)
-        return jumps
+    def through(self, block: Block, counter: int, state: State) -> State:
+        stack, flag, resume = [state[0]], state[1], 0
+        for line, (name, n) in enumerate(block):
+            if line < resume:
+                continue
+            if name == "PUSH":
+                stack.append(n)
+            elif name == "LOAD":
+                stack.append(self.memory[(n + counter * ("indexed" in self.errata)) % 4])
+            elif name in ("DUP", "SWAP"):
+                stack.append(stack[-1] if name == "DUP" else stack.pop(-2))
+            elif name == "JF":
+                resume, flag = (line + n) * flag, flag and "sticky" not in self.errata
+            elif name != "JNEG":
+                flag = self.calculate(name, stack, flag)
+            elif stack.pop() < 0:
+                resume = line + n
+                # The line below the only JNEG is a SWAP.
+                stack[-2:] = stack[:-3:-1] if "delay" in self.errata else stack[-2:]
+        (value,) = stack
+        return value, flag
+
+    def sources(self, blocks: Sequence[Block], readings: Sequence[int]) -> dict[int, list[int]]:
+        """The readings behind each code. Runs that reach one state go on as one."""
+        runs = {(reading, False): [reading] for reading in readings}
+        for counter in range(PASSES, 0, -1):
+            for block in blocks:
+                before, runs = runs, {}
+                for state, group in before.items():
+                    runs.setdefault(self.through(block, counter, state), []).extend(group)
+        codes: dict[int, list[int]] = {}
+        for (code, _), group in runs.items():
+            codes[code] = sorted(codes.get(code, []) + group)
+        return codes
 
 
-def run(program: Program, memory: list[int], errata: Sequence[str]) -> dict[str, list[int]]:
-    machine, line = Machine(errata, memory[:]), 0
-    while (name := program[line][0]) != "HALT":
-        jumps = machine.execute(*program[line])
-        if jumps and name == "JNEG" and "delay" in errata:
-            machine.execute(*program[line + 1])
-        line = program[line][1] if jumps else line + 1
-    return {"out": machine.out, "stack": machine.stack, "memory": machine.memory}
+def assembled(rng: Rng) -> list[Block]:
+    i, j = rng.sample(range(4), 2)
+    divisor, spread = rng.choice([(4, 37), (5, 31), (5, 33), (6, 27), (7, 23), (5, 47), (7, 33)])
+    k, n, m = rng.integer(11, 39), rng.integer(35, 65), rng.integer(11, 29)
+    slots = {"i": i, "j": j, "divisor": divisor, "spread": spread, "k": k, "n": n, "m": m}
+    return [
+        [(name, int(rest[0]) if rest else 0) for name, *rest in map(str.split, text.split(";"))]
+        for text in (block.format(**slots) for block in rng.shuffled(BLOCKS))
+    ]
 
 
-def assembled(rng: Rng) -> Program:
-    lines = [f"PUSH {rng.integer(-40, 40)}" for _ in range(2)]
-    for block in rng.shuffled(BLOCKS):
-        i, j = rng.sample(range(4), 2)
-        lines += block.format(i=i, j=j, k=rng.integer(3, 7), n=rng.integer(11, 39)).split(";")
-    program = []
-    for number, line in enumerate([*lines, "DUP", "OUT", "LOOP 2", "HALT"]):
-        name, _, operand = line.partition(" ")
-        program.append((name, int(operand or 0) + (number if name[0] == "J" else 0)))
-    return program
+def listing(blocks: Sequence[Block]) -> str:
+    program = [*(line for block in blocks for line in block), ("LOOP", 0), ("OUT", 0)]
+    return "\n".join(
+        f"{line:2}  {name}"
+        + f" {n + line * (name[0] == 'J')}" * (name in ("PUSH", "LOAD", "JF", "JNEG", "LOOP"))
+        for line, (name, n) in enumerate(program)
+    )
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
     while True:
-        program, memory = assembled(rng), rng.sample(range(-45, 45), 4)
-        state = run(program, memory, variant.traits)
+        blocks, memory = assembled(rng), rng.sample([*range(-60, -10), *range(11, 61)], 4)
+        sources = Machine(variant.traits, memory).sources(blocks, READINGS)
+        fit = [code for code, readings in sources.items() if 9 <= len(readings) <= 17]
+        if len(fit) < 3:
+            continue
+        logged = {code: sources[code] for code in rng.sample(fit, 3)}
         # Missing an erratum that applies, or applying one that does not, must show.
         misread = ([e for e in ERRATA if (e in variant) != (e == slip)] for slip in ERRATA)
-        if all(run(program, memory, errata) != state for errata in misread):
+        if all(
+            any(
+                list(Machine(errata, memory).sources(blocks, [reading])) != [code]
+                for code, readings in logged.items()
+                for reading in readings
+            )
+            for errata in misread
+        ):
             break
     revision, *others = rng.shuffled("ABCD")
     errata = []
     for name in rng.shuffled(list(ERRATA)):
         listed = sorted([*rng.sample(others, 2), revision][name in variant :][:2])
         errata.append(f"- [{', '.join(listed)}] {variant.say(*ERRATA[name])}")
-    takes_operand = ("PUSH", "LOAD", "STORE", "JF", "JNEG", "LOOP")
-    listing = "\n".join(
-        f"{line:2}  {name}" + (f" {n}" if name in takes_operand else "")
-        for line, (name, n) in enumerate(program)
-    )
+    answer = dict(zip(("first", "second", "third"), logged.values(), strict=True))
     return {
         "prompt": variant.say(MANUAL_ZH, MANUAL_EN).format(
-            memory=memory, revision=revision, errata="\n".join(errata), program=listing
+            codes=variant.say("、", ", ").join(map(str, logged)),
+            passes=PASSES,
+            memory=memory,
+            revision=revision,
+            errata="\n".join(errata),
+            program=listing(blocks),
         ),
         "criteria": [
-            {"type": "json", "name": name, "path": name, "expected": value}
-            for name, value in state.items()
+            {"type": "json", "name": name, "path": name, "expected": value, "unordered": True}
+            for name, value in answer.items()
         ],
         "risks": {"formats": "json"},
-        "reference": {"answer": json_file(state, None)},
+        "reference": {"answer": json_file(answer, None)},
     }
 
 

@@ -1,372 +1,304 @@
-"""Turn parcel records and a shift's chat about them into sorted, numbered label lines."""
+"""Find the one cheapest way to send a shift's parcels within capacity, and write its labels."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from operator import mul
 
-from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, fiction, json_file
+from sqbench_pipeline.task_sets.authoring import (
+    Family,
+    Fields,
+    Rng,
+    Variant,
+    fiction,
+    json_file,
+    markdown_table,
+)
 
 VARIANTS = (
-    Variant("zh", "merge"),
-    Variant("zh", "quota"),
-    Variant("zh", "merge", "quota", "rescan"),
-    Variant("en", "rescan", "quota"),
+    Variant("zh", "apart"),
+    Variant("zh", "together"),
+    Variant("zh", "apart", "together"),
+    Variant("en", "apart", "rebate"),
 )
 
 PROMPT_ZH = """\
-把下面的包裹记录整理成面单行。每条记录依次是：单号；收件人；区域；货类；重量；会员；备注。
+请给今晚这批包裹安排渠道并打出面单。每件包裹都要发出，不能拆分。\
+要求运费与误期赔付之和最低，财务会按最低值核对；达到最低值的安排只有一种。
 
 {records}
 
-记录导出后，值班群里还有这些消息，先按顺序改好记录再套规则。重量只认司磅的，\
-加急、取消、区域、会员只认客服的；别人的话要等有权的人同意，\
-到同意那一刻才照当时的记录执行。询问和打算不算数。\
-被本人收回的消息视为从未发出，其后的改动据此重算。每件包裹只有一个备注，新的顶替旧的。
+{tariff}
 
-{chat}
-
-规则（1 斤 = 500 克）：
 {rules}
 
-只回复一个 JSON 对象：{{"labels": [面单行, ...], "held": [暂扣单号, ...]}}，held 顺序不限。"""
+只回复一个 JSON 对象：{{"cost": 运费与赔付之和（元，整数）, "labels": [面单行, ...], \
+"ground": [走 G 的包裹单号, ...]}}。labels 只列 A、R、S 三个渠道；ground 顺序不限。"""
 PROMPT_EN = """\
-Turn these parcel records into label lines. Each gives: number; recipient; zone; goods; weight;
-membership; remark.
+Choose a route for each of tonight's parcels and write the labels. Every parcel must go, and none
+can be split. Freight plus late compensation must be as low as possible: Finance checks it against
+the true minimum, which only one plan reaches.
 
 {records}
 
-The shift's chat came after the export. Apply it to the records in order, before the rules. Only
-Scales can change a weight, and only Service a remark, zone or membership. Anyone else's word is
-applied only when the right desk agrees, to the records as they then stand. Questions and intentions
-change nothing. A message that its sender takes back was never sent: rework later ones without it.
-A parcel has one remark, and a new one replaces the old.
+{tariff}
 
-{chat}
-
-Rules:
 {rules}
 
-Reply with one JSON object alone: {{"labels": [line, ...], "held": [parcel number, ...]}}.
-The order of held is free."""
+Reply with one JSON object alone: {{"cost": freight plus compensation as an integer, "labels":
+[line, ...], "ground": [number of each parcel sent by G, ...]}}. The labels cover A, R and S
+only. The order of ground is free."""
 RULES = {
-    "rescan": (
-        "同一单号出现多次，以最后一条为准；但最后一条未称重时，重量沿用前一条。本条先于群消息处理。",
-        "If a number occurs twice, the last record stands. If that one is not weighed, the "
-        "earlier weight is kept. Do this before applying the chat.",
-    ),
-    "hold": (
-        "备注为“已取消”的不出面单，也不算暂扣。其余未称重的暂扣、不出面单；文件除外，按 500 克计。",
-        'A parcel remarked "cancelled" gets no label and is not held. Any other that is not '
-        "weighed is held, with no label, except documents, which then count as 500 g.",
-    ),
     "merge": (
-        "剩下的包裹中，收件人、区域、货类都相同的合为一件：重量相加，单号、会员和备注都取单号较小的那件。电池不合并。",
-        "Of the rest, parcels with the same recipient, zone and goods become one, with the "
-        "weights added and the lower number with its membership and remark. Batteries never merge.",
+        "同一收件人走同一渠道的包裹必须合成一票，其余一件一票。"
+        "每票的计费重是实重之和向上取到整千克；运费和今晚的舱位都按计费重算。",
+        "Parcels for one recipient on one route must form one consignment; any other parcel is a "
+        "consignment by itself. Its billed weight is the sum of actual weights, rounded up to a "
+        "whole kg. Freight and tonight's capacity both go by billed weight.",
     ),
-    "route": (
-        "渠道默认为 G；金卡会员或备注“加急”的走 A，但实重超过 {limit} 千克的仍走 G"
-        "（金卡且加急的不受此限）。生鲜不论轻重一律走 C，但 W 区没有冷链，不论轻重改走 A。"
-        "电池无论如何不走 A，该走 A 的改走 S。",
-        'The route is G by default. It is A for gold members or the remark "urgent", but stays G '
-        "if the actual weight is over {limit} kg (no limit if both gold and urgent). Fresh goods "
-        "of any weight go by C, or by A in zone W. Batteries that would go by A go "
-        "by S instead.",
+    "late": (
+        "在途天数超过承诺天数的包裹，按超出的天数逐件赔付；提前送到没有奖励。",
+        "A parcel in transit longer than promised is compensated for each day over. Arriving "
+        "early earns nothing.",
     ),
-    "quota": (
-        "A 渠道只有 {quota} 个舱位：生鲜优先，其次实重轻者优先，再次单号小者优先；排不上的改走 S。",
-        "Route A has only {quota} places: fresh goods first, then the lower actual weight, then "
-        "the lower number. The others go by S.",
+    "goods": (
+        "电池不能走 A，生鲜不能走 G。",
+        "Batteries cannot go by A, nor fresh goods by G.",
     ),
-    "weight": (
-        "计费重以千克计，保留一位小数：按最终渠道，A 向上取到 0.5 的整数倍，其他向上取整；"
-        "但不论渠道，文件都向上取到 0.1 的整数倍。",
-        "The billed weight is in kg with one decimal. On final route A, round up to a multiple of "
-        "0.5; otherwise up to a whole kg. On any route, documents round up to a multiple of 0.1.",
+    "apart": (
+        "S 今晚只有一辆车，电池和生鲜不能同车。",
+        "Route S has one van tonight, which cannot carry both batteries and fresh goods.",
     ),
-    "name": (
-        "收件人只留首字，其余每字换成一个半角 *；"
-        "金卡会员首字和末字都保留，但其渠道为 S 时按普通会员处理。",
-        "Show the recipient's two initials with no space or stop. Gold members show the surname "
-        "alone instead, unless their route is S.",
+    "together": (
+        "同一收件人的包裹若不是同一天送到，另赔该收件人 {split} 元，只赔一次。",
+        "A recipient whose parcels do not all arrive on one day gets a further {split}, once.",
     ),
-    "order": (
-        "按渠道 C、A、S、G 排列；同渠道内计费重大者在前，相同则单号小者在前。",
-        "Sort by route in the order C, A, S, G; then the greater billed weight first; then the "
-        "lower number.",
+    "rebate": (
+        "计费重达到 {bulk} 千克的一票，走 S 时运费减 {rebate} 元。",
+        "On route S, a consignment billed at {bulk} kg or more gets {rebate} off its freight.",
     ),
     "line": (
-        "面单行为“渠道字母+渠道内两位序号/单号/收件人/计费重”，不含加号和空格，序号从 01 起。"
-        "备注“加急”而最终渠道不是 A 或 C 的，行末加半角 !。",
-        "A line is ROUTE+NN/number/recipient/billed weight, with no plus sign, space or unit. NN "
-        "counts from 01 within each route. End with ! if it is urgent and goes by neither A nor C.",
+        "每票一行面单：“渠道字母+渠道内两位序号/单号/计费重”，不含加号、空格和单位，序号从 01 起。"
+        "单号取该票中最小的一个。票内有包裹会误期的，行末加半角 !。",
+        "Each consignment has one label line, ROUTE+NN/number/billed weight, with no plus sign, "
+        "space or unit. NN counts from 01 within each route, and the number is the lowest in the "
+        "consignment. End the line with ! if any parcel in it will be late.",
+    ),
+    "order": (
+        "面单按渠道 A、R、S 排列；同渠道内计费重大者在前，相同则面单上的单号小者在前。",
+        "List A, R, then S; within a route, the greater billed weight first, then the lower number "
+        "on the label.",
     ),
 }
-WORDS = {
-    "general": "日用",
-    "documents": "文件",
-    "fresh": "生鲜",
-    "batteries": "电池",
-    "gold": "金卡",
-    "standard": "普通",
-    "urgent": "加急",
-    "cancelled": "已取消",
-    "no remark": "无备注",
-    "not urgent": "不必加急",
-}
-CHAT = {
-    "urgent": (
-        "{0}客户等着用，按加急发。|{0}不能再拖了，标上加急。",
-        "The customer cannot wait for {0}; mark it urgent.|Rush {0}: it is urgent now.",
-    ),
-    "not urgent": (
-        "{0}客户说不赶时间，备注改成不必加急。|{0}照常发，不取消，也不必加急。",
-        "No hurry on {0}; remark it not urgent.|Send {0} as usual: neither cancelled nor urgent.",
-    ),
-    "cancelled": (
-        "{0}客户不要了，取消。|{0}已经退款，按取消处理。",
-        "The customer no longer wants {0}; cancel it.|We refunded {0}, so treat it as cancelled.",
-    ),
-    "zone": (
-        "{0}改送 {1} 区。|{0}地址填错了，实际在 {1} 区。",
-        "Redirect {0} to zone {1}.|The address on {0} is really in zone {1}.",
-    ),
-    "tier": ("{0}查到有金卡，按金卡算。", "A gold card has turned up for {0}; treat it as gold."),
-    "grams": (
-        "{0}刚上过秤，{1} 克。|{0}以 {1} 克为准。",
-        "I just weighed {0}: {1} g.|Take {1} g for {0}.",
-    ),
-    "more": (
-        "{0}加了层包装，比现在记的重 {1} 克。",
-        "After repacking, {0} is {1} g more than it now shows.",
-    ),
-    "swap": (
-        "{0}和{1}现在记的重量弄反了，对调一下。",
-        "The weights now shown for {0} and {1} are the wrong way round.",
-    ),
-    "agree": ("{0} 核实了，照办。|{0} 说得对，改吧。", "Checked {0}; do it.|{0} is right."),
-    "stall": (
-        "{0} 我看到了，还没核实。|{0} 先别动。",
-        "Seen {0}; not checked yet.|Hold off on {0}.",
-    ),
-    "retract": (
-        "我发的 {0} 看错单了，收回。|{0} 当我没说。",
-        "I had the wrong parcel in {0}; I take it back.|Forget what I said in {0}.",
-    ),
-    "idle": (
-        "{0}要不要加急？客户还没回话。|{0}的客户说可能要取消，明天再定。|{0}掂着不止记的那么重，有空再称。",
-        "Should {0} be urgent? No reply yet.|The customer may cancel {0}, and decides tomorrow.|"
-        "I think {0} feels heavy; I may weigh it later.",
-    ),
-}
-DESKS = (("司磅", "Scales"), ("客服", "Service"), ("司机", "Driver"))
-WEIGHINGS = ("grams", "more", "swap")
+HEADS = (
+    "单号,收件人,货类,实重（千克）,承诺天数,每误一天赔付（元）",
+    "Number,Recipient,Goods,Weight (kg),Days promised,Compensation per day late",
+)
+TARIFF = (
+    "渠道,在途天数,每票首千克（元）,续重每千克（元）,今晚舱位（千克）",
+    "Route,Days in transit,First kg of a consignment,Each further kg,Capacity tonight (kg)",
+)
+GOODS = {"general": "日用", "fresh": "生鲜", "batteries": "电池"}
+DAYS = {"A": 1, "R": 2, "S": 3, "G": 4}
+# About what a kilogram of room is worth on each limited route. Any prices give the same optimum;
+# good ones keep the search for it short.
+PRICES = {"A": 22, "R": 15, "S": 8}
+MOST_REGRET = 26
+SINGLES, PAIRS = 12, 6
+BULK, REBATE, SPLIT = 6, 4, 5
 
 
 @dataclass(frozen=True)
 class Parcel:
     number: str
     name: str
-    zone: str
     goods: str
-    grams: int | None
-    tier: str
-    remark: str
+    tenths: int
+    promised: int
+    penalty: int
 
 
 @dataclass(frozen=True)
-class Edit:
-    id: str
-    desk: int
-    kind: str
-    number: str
-    value: int | str
+class Option:
+    """One way to send all of a recipient's parcels."""
+
+    consignments: dict[str, list[Parcel]]
+    cost: int
+    loads: tuple[int, ...]
+
+    @property
+    def priced(self) -> int:
+        return self.cost + sum(map(mul, self.loads, PRICES.values()))
+
+    def van_has(self, goods: str) -> bool:
+        return any(parcel.goods == goods for parcel in self.consignments.get("S", ()))
 
 
-class Chat:
-    def __init__(self, rng: Rng, variant: Variant, parcels: dict[str, Parcel]) -> None:
-        self.rng, self.variant, self.parcels = rng, variant, parcels
-        self.lines: list[str] = []
-        self.edits: list[Edit] = []
-        self.open: list[Edit] = []
-        self.own: list[Edit] = []
-        # The talk keeps returning to a few parcels, so that the order of its messages matters.
-        self.busy = rng.sample([number for number, p in parcels.items() if p.grams], 8)
-        kinds = [*WEIGHINGS, "urgent", "not urgent", "cancelled", "zone", "tier", "more", "swap"]
-        for kind in rng.shuffled(kinds * 2):
-            self.change(kind)
-            self.react()
+Rates = dict[str, tuple[int, int]]
+Plan = list[Option]
 
-    def post(self, desk: int, kind: str, *values: object) -> str:
-        say, number = self.variant.say, f"#{len(self.lines) + 1}"
-        text = self.rng.choice(say(*CHAT[kind]).split("|")).format(*values)
-        self.lines.append(f"{number} {say(*DESKS[desk])}: {text}")
-        return number
 
-    def called(self, number: str) -> str:
-        name, say = self.parcels[number].name, self.variant.say
-        if sum(p.name == name for p in self.parcels.values()) > 1 or self.rng.chance(0.25):
-            return say(f"{number} 这件", number)
-        return say(f"寄给{name}的那件", f"the parcel for {name}")
+def billed(parcels: Sequence[Parcel]) -> int:
+    return -(-sum(parcel.tenths for parcel in parcels) // 10)
 
-    def change(self, kind: str) -> None:
-        rng, (number, other) = self.rng, self.rng.sample(self.busy, 2)
-        values: dict[str, int | str] = {
-            "grams": rng.integer(450, 8950, 100),
-            "more": rng.integer(250, 950, 50),
-            "swap": other,
-            "zone": rng.choice([zone for zone in "NEW" if zone != self.parcels[number].zone]),
-        }
-        value, right = values.get(kind, kind), int(kind not in WEIGHINGS)
-        desk = right if rng.chance(0.6) else rng.choice([1 - right, 2])
-        shown = self.called(other) if kind == "swap" else value
-        edit = Edit(self.post(desk, kind, self.called(number), shown), desk, kind, number, value)
-        for pile in (self.edits, self.own) if desk == right else (self.open,):
-            pile.append(edit)
 
-    def react(self) -> None:
-        rng = self.rng
-        if len(self.open) > 1 and rng.chance(0.7):
-            edit = self.open.pop(0)
-            right = int(edit.kind not in WEIGHINGS)
-            desk = right if rng.chance(0.75) else 3 - right - edit.desk
-            self.post(desk, reply := rng.choice(["agree", "agree", "stall"]), edit.id)
-            self.edits += [edit] * (desk == right and reply == "agree")
-        elif len(self.own) > 3 and rng.chance(0.3):
-            edit = self.own.pop(rng.integer(0, len(self.own) - 3))
-            self.post(edit.desk, "retract", edit.id)
-            self.edits.remove(edit)
-        elif rng.chance(0.3):
-            self.post(rng.integer(0, 2), "idle", self.called(rng.choice(list(self.parcels))))
+def options(variant: Variant, rates: Rates, parcels: Sequence[Parcel]) -> Iterator[Option]:
+    barred = {"batteries": "A", "fresh": "G"}
+    for routes in product(*([r for r in DAYS if r != barred.get(p.goods)] for p in parcels)):
+        sent: dict[str, list[Parcel]] = {}
+        cost = SPLIT * ("together" in variant and routes[0] != routes[-1])
+        for parcel, route in zip(parcels, routes, strict=True):
+            sent.setdefault(route, []).append(parcel)
+            cost += parcel.penalty * max(0, DAYS[route] - parcel.promised)
+        kg = {route: billed(each) for route, each in sent.items()}
+        cost += sum(rates[route][0] + rates[route][1] * (n - 1) for route, n in kg.items())
+        cost -= REBATE * ("rebate" in variant and kg.get("S", 0) >= BULK)
+        yield Option(sent, cost, tuple(kg.get(route, 0) for route in PRICES))
 
-    def applied(self) -> dict[str, Parcel]:
-        now = dict(self.parcels)
-        for edit in self.edits:
-            p, value = now[edit.number], edit.value
-            if isinstance(value, int):
-                p = replace(p, grams=value + (p.grams or 0) * (edit.kind == "more"))
-            elif edit.kind == "swap":
-                p, now[value] = (
-                    replace(p, grams=now[value].grams),
-                    replace(now[value], grams=p.grams),
-                )
-            elif edit.kind == "zone":
-                p = replace(p, zone=value)
-            else:
-                p = replace(p, tier="gold") if edit.kind == "tier" else replace(p, remark=value)
-            now[edit.number] = p
-        return now
+
+class Search:
+    """Finds the cheapest plans for any capacities up to `limits`.
+
+    A plan's regret is the worth of the room that it leaves empty, plus what each of its options
+    costs over that recipient's best when room is paid for. It differs from the plan's cost by a
+    constant. `reach[n][regret]` has a bit for each capacity that the first n recipients can meet
+    with exactly that regret.
+    """
+
+    def __init__(self, groups: Sequence[Plan], limits: Sequence[int], kept_off: str) -> None:
+        # Each route's count is padded, so that too big a load never carries into the next one.
+        pad = 1 + max(max(option.loads) for group in groups for option in group)
+        self.steps = (1, limits[0] + pad, (limits[0] + pad) * (limits[1] + pad))
+        inside = 1
+        for limit, step in zip(limits, self.steps, strict=True):
+            inside = sum(inside << kg * step for kg in range(limit + 1))
+        self.reach = [[0] * (MOST_REGRET + 1)]
+        for empty in product(*(range(MOST_REGRET // price + 1) for price in PRICES.values())):
+            if (regret := sum(map(mul, empty, PRICES.values()))) <= MOST_REGRET:
+                self.reach[0][regret] |= 1 << self.bit(empty)
+        self.moves = []
+        for group in groups:
+            least = min(option.priced for option in group)
+            moves = [(o, o.priced - least, self.bit(o.loads)) for o in group]
+            self.moves.append([move for move in moves if not move[0].van_has(kept_off)])
+            row = [0] * (MOST_REGRET + 1)
+            for _, extra, shift in self.moves[-1]:
+                for regret in range(extra, MOST_REGRET + 1):
+                    row[regret] |= self.reach[-1][regret - extra] << shift
+            self.reach.append([bits & inside for bits in row])
+
+    def bit(self, loads: Sequence[int]) -> int:
+        return sum(map(mul, loads, self.steps))
+
+    def plans(self, bit: int, regret: int, count: int = SINGLES + PAIRS) -> Iterator[Plan]:
+        if min(bit, regret) < 0 or not self.reach[count][regret] >> bit & 1:
+            return
+        if not count:
+            yield []
+            return
+        for option, extra, shift in self.moves[count - 1]:
+            for plan in self.plans(bit - shift, regret - extra, count - 1):
+                yield [*plan, option]
+
+
+def cost_of(plan: Plan) -> int:
+    return sum(option.cost for option in plan)
+
+
+def drawn(rng: Rng, variant: Variant) -> list[list[Parcel]]:
+    count = SINGLES + 2 * PAIRS
+    numbers = iter(fiction.ids(rng, "K", count, 4))
+    goods = iter(rng.shuffled(["fresh"] * 3 + ["batteries"] * 3 + ["general"] * (count - 6)))
+    groups = []
+    premiums = rng.sample(range(1, 22), SINGLES + PAIRS)
+    for n, name in enumerate(fiction.people(rng, variant.lang, SINGLES + PAIRS)):
+        weights = rng.sample(range(12, 45), 2) if n < PAIRS else [rng.integer(15, 89)]
+        # Compensation follows weight closely, so that few parcels plainly deserve the room.
+        stake = -(-sum(weights) // 10) * 10 + premiums[n]
+        group = [
+            Parcel(
+                next(numbers), name, next(goods), w, 1 + rng.chance(0.12), stake * w // sum(weights)
+            )
+            for w in weights
+        ]
+        groups.append(sorted(group, key=lambda parcel: parcel.number))
+    return groups
+
+
+def delivery(plan: Plan) -> Fields:
+    labels = []
+    for route in PRICES:
+        riders = [option.consignments[route] for option in plan if route in option.consignments]
+        riders.sort(key=lambda each: (-billed(each), each[0].number))
+        labels += [
+            f"{route}{n:02}/{each[0].number}/{billed(each)}"
+            + "!" * any(parcel.promised < DAYS[route] for parcel in each)
+            for n, each in enumerate(riders, 1)
+        ]
+    ground = [parcel.number for option in plan for parcel in option.consignments.get("G", ())]
+    return {"cost": cost_of(plan), "labels": labels, "ground": sorted(ground)}
+
+
+def posed(rng: Rng, variant: Variant, groups: Sequence[Plan]) -> tuple[list[int], Plan] | None:
+    """Capacities with one cheapest plan, which is far from what each recipient alone suggests."""
+    plain = [min(group, key=lambda option: option.priced) for group in groups]
+    wanted = [sum(kg) for kg in zip(*(option.loads for option in plain), strict=True)]
+    if not 15 <= min(wanted) <= max(wanted) <= 34:
+        return None
+    cases = ("fresh", "batteries") if "apart" in variant else ("",)
+    searches = [Search(groups, [kg + 4 for kg in wanted], kept_off) for kept_off in cases]
+    for _ in range(40):
+        room = [kg + rng.integer(-4, 4) for kg in wanted]
+        bit, found = searches[0].bit(room), list[Plan]()
+        for regret in range(MOST_REGRET + 1):
+            if found := [plan for search in searches for plan in search.plans(bit, regret)]:
+                break
+        if found and regret >= 10 and all(plan == found[0] for plan in found):
+            moved = sum(a is not b for a, b in zip(found[0], plain, strict=True))
+            if moved >= 5:
+                return room, found[0]
+    return None
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    limit, quota = rng.integer(5, 8), rng.integer(3, 4)
-    parcels = _parcels(rng, variant, limit)
-    records = rng.shuffled(parcels)
-    if "rescan" in variant:
-        for index, change in ((1, None), (4, limit * 1000 + 150), (9, rng.integer(950, 2950, 100))):
-            records.append(replace(parcels[index], grams=change, remark="urgent", zone="N"))
-    latest: dict[str, Parcel] = {}
-    for p in records:
-        latest[p.number] = replace(p, grams=p.grams or latest.get(p.number, p).grams)
-    chat = Chat(rng, variant, latest)
-    answer = _labels(chat.applied(), variant, limit, quota)
-    asked = [
-        text
-        for name, text in RULES.items()
-        if name in variant or name not in ("rescan", "merge", "quota")
+    case = None
+    while not case:
+        parcels = drawn(rng, variant)
+        rates = {
+            "A": (rng.integer(45, 47), 10),
+            "R": (rng.integer(27, 29), 7),
+            "S": (rng.integer(14, 16), 4),
+            "G": (8, 2),
+        }
+        case = posed(rng, variant, [list(options(variant, rates, each)) for each in parcels])
+    capacities, plan = case
+    assert all(sum(o.loads[n] for o in plan) <= kg for n, kg in enumerate(capacities))
+    answer, say = delivery(plan), variant.say
+    records: list[Sequence[object]] = [
+        [p.number, p.name, say(GOODS[p.goods], p.goods), p.tenths / 10, p.promised, p.penalty]
+        for p in rng.shuffled([parcel for each in parcels for parcel in each])
     ]
-    rules = "\n".join(f"{n}. {variant.say(*text)}" for n, text in enumerate(asked, 1))
+    room = dict(zip(DAYS, [*capacities, say("不限", "no limit")], strict=True))
+    tariff: list[Sequence[object]] = [
+        [route, days, *rates[route], room[route]] for route, days in DAYS.items()
+    ]
+    optional = ("apart", "together", "rebate")
+    asked = [say(*text) for name, text in RULES.items() if name in variant or name not in optional]
+    rules = "\n".join(f"{n}. {text}" for n, text in enumerate(asked, 1))
     return {
-        "prompt": variant.say(PROMPT_ZH, PROMPT_EN).format(
-            records="\n".join(_record(rng, variant, parcel) for parcel in records),
-            chat="\n".join(chat.lines),
-            rules=rules.format(limit=limit, quota=quota),
+        "prompt": say(PROMPT_ZH, PROMPT_EN).format(
+            records=markdown_table([say(*HEADS).split(","), *records]),
+            tariff=markdown_table([say(*TARIFF).split(","), *tariff]),
+            rules=rules.format(split=SPLIT, bulk=BULK, rebate=REBATE),
         ),
         "criteria": [
-            {"type": "json", "path": "labels", "expected": answer["labels"], "weight": 4},
-            {"type": "json", "path": "held", "expected": answer["held"], "unordered": True},
+            {"type": "json", "path": "labels", "expected": answer["labels"], "weight": 3},
+            {"type": "json", "path": "ground", "expected": answer["ground"], "unordered": True},
+            {"type": "json", "path": "cost", "expected": answer["cost"]},
         ],
-        "risks": {"formats": "json", "citations": {"at": "answer#held", "pattern": r"K\d{4}"}},
+        "risks": {"formats": "json", "citations": {"at": "answer#ground", "pattern": r"K\d{4}"}},
         "reference": {"answer": json_file(answer)},
     }
-
-
-def _parcels(rng: Rng, variant: Variant, limit: int) -> list[Parcel]:
-    def light() -> int:
-        return rng.integer(350, limit * 1000 - 250, 100)
-
-    heavy = limit * 1000 + rng.integer(50, 950, 50)
-    cases = [
-        ("N", "general", limit * 600, "gold", "no remark"),
-        ("E", "batteries", light(), "gold", "no remark"),
-        ("W", "fresh", heavy, "standard", "no remark"),
-        ("E", "fresh", light(), "gold", "urgent"),
-        ("N", "general", light(), "standard", "urgent"),
-        ("W", "general", heavy, "gold", "urgent"),
-        ("E", "general", heavy + 300, "standard", "urgent"),
-        ("N", "documents", None, "standard", "urgent"),
-        ("E", "general", None, "gold", "urgent"),
-        ("W", "fresh", None, "standard", "cancelled"),
-        ("N", "fresh", None, "standard", "no remark"),
-        ("E", "general", limit * 1000, "gold", "not urgent"),
-        ("W", "documents", light(), "standard", "not urgent"),
-        ("N", "general", light(), "gold", "cancelled"),
-    ]
-    for _ in range(8):
-        goods, tier = rng.choice(list(WORDS)[:4]), rng.choice(["gold", "standard"])
-        cases.append((rng.choice("NEW"), goods, light(), tier, rng.choice(["urgent", "no remark"])))
-    numbers, names = fiction.ids(rng, "K", 25, 4), fiction.people(rng, variant.lang, 22)
-    parcels = [Parcel(numbers[n], names[n], *case) for n, case in enumerate(cases)]
-    if "merge" in variant:
-        parcels += [replace(parcels[n], number=numbers[22 + n]) for n in range(2)]
-        parcels.append(replace(parcels[3], number=numbers[24], zone="N", grams=light()))
-    return parcels
-
-
-def _record(rng: Rng, variant: Variant, parcel: Parcel) -> str:
-    weight = variant.say("未称重", "not weighed")
-    if grams := parcel.grams:
-        zh = [f"{grams}克", f"{grams / 1000:g}千克", f"{grams / 500:g}斤"]
-        weight = rng.choice(variant.say(zh, [f"{grams} g", f"{grams / 1000:g} kg"]))
-    cells = [parcel.number, parcel.name, parcel.zone, parcel.goods, weight]
-    cells += [parcel.tier, parcel.remark]
-    return variant.say("；".join(WORDS.get(cell, cell) for cell in cells), "; ".join(cells))
-
-
-def _route(parcel: Parcel, grams: int, limit: int) -> str:
-    claims = (parcel.tier == "gold") + (parcel.remark == "urgent")
-    if parcel.goods == "fresh":
-        return "A" if parcel.zone == "W" else "C"
-    if claims == 2 or (claims and grams <= limit * 1000):
-        return "S" if parcel.goods == "batteries" else "A"
-    return "G"
-
-
-def _labels(latest: dict[str, Parcel], variant: Variant, limit: int, quota: int) -> Fields:
-    live = [p for _, p in sorted(latest.items()) if p.remark != "cancelled"]
-    held = [p.number for p in live if not p.grams and p.goods != "documents"]
-    groups: dict[object, list[Parcel]] = {}
-    for p in (p for p in live if p.number not in held):
-        merges = "merge" in variant and p.goods != "batteries"
-        groups.setdefault((p.name, p.zone, p.goods) if merges else p.number, []).append(p)
-    grams = {group[0]: sum(p.grams or 500 for p in group) for group in groups.values()}
-    routes = {p: _route(p, weight, limit) for p, weight in grams.items()}
-    if "quota" in variant:
-        air = [p for p in routes if routes[p] == "A"]
-        air.sort(key=lambda p: (p.goods != "fresh", grams[p], p.number))
-        routes |= dict.fromkeys(air[quota:], "S")
-    steps = {p: 100 if p.goods == "documents" else 500 if routes[p] == "A" else 1000 for p in grams}
-    billed = {p: -(-grams[p] // step) * step for p, step in steps.items()}
-    lines = []
-    for route in "CASG":
-        riders = sorted((p for p in routes if routes[p] == route), key=lambda p: -billed[p])
-        for n, p in enumerate(riders, 1):
-            gold, parts = p.tier == "gold" and route != "S", p.name.split()
-            name = variant.say(
-                p.name[0] + "*" + (p.name[-1] if gold else "*"),
-                parts[-1] if gold else parts[0][0] + parts[-1][0],
-            )
-            mark = "!" * (p.remark == "urgent" and route in "SG")
-            lines.append(f"{route}{n:02}/{p.number}/{name}/{billed[p] / 1000:.1f}{mark}")
-    return {"labels": lines, "held": held}
 
 
 FAMILY = Family(layer="L1", category="instruction-following", variants=VARIANTS, make=make)

@@ -1,14 +1,17 @@
-"""Apply an editor's ordered marks to a draft, where each mark moves what the next one points at."""
+"""Recover which of an editor's marks an author may have refused, from the endnotes alone."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
 
 from sqbench_pipeline.task_sets.authoring import Family, Fields, Rng, Variant, json_file
 
+# The kinds of mark that join plain moves and swaps.
 VARIANTS = (
-    Variant("zh", "split", "stet"),
-    Variant("zh", "conditional", "stet"),
-    Variant("zh", "split", "conditional", "unstet"),
-    Variant("en", "split", "conditional", "stet", "unstet"),
+    Variant("zh", "find", "reverse"),
+    Variant("zh", "conditional", "reverse"),
+    Variant("zh", "conditional", "find"),
+    Variant("en", "conditional", "find", "reverse"),
 )
 
 SENTENCES_ZH = """\
@@ -33,168 +36,219 @@ TERMS = (
     ("专员 主管 店长", "clerk supervisor manager"),
 )
 PROMPT_ZH = """\
-请按编辑的批注改出定稿。原稿共四段，每段一行：
+一篇稿子的定稿丢了，只剩原稿、编辑的批注和定稿的尾注页。原稿共四段，每段一行：
 
 {draft}
 
-改稿规则：批注按编号依次执行；第几段、第几句、第几处都从 1 数起，以执行到该条时的文稿为准。\
-一句到“。”为止。「」里是引文，换词时既不改动，也不计入“第几处”。\
-被“作废”的批注视为从未写过，其后各条也按它从未执行来理解；作废批注本身也可以被作废。
+批注按编号依次处理。标“建议”的，作者或整条采纳，或整条不理，没有留下记录；加尾注的批注全部照做了。\
+第几段、第几句都从 1 数起，以处理到该条时的文稿为准。一句到“。”为止。\
+尾注加上后就跟着那一句走，一句可以带几个尾注。按词找句子时，「」里的引文不算。
 
 {marks}
 
-只回复一个 JSON 对象：{{"paragraphs": ["第一段全文", ...]}}。不加段号，批注之外一字不改。"""
+尾注页记着每个尾注挂在哪一句上：
+
+{notes}
+
+作者究竟没理哪些建议？与尾注页相符的可能不止一种，我要逐一向作者求证，请全部列出。\
+只要取舍不同就算不同的可能，哪怕改出的文字一样。其中没理的建议条数最少的只有一种，请按它排出定稿。
+
+只回复一个 JSON 对象：{{"refused": [[一种可能里没理的全部建议的编号（整数）], ...], \
+"paragraphs": ["第一段全文", ...]}}。refused 内外顺序都不限；正文不加段号和尾注号，句子一字不改。"""
 PROMPT_EN = """\
-Produce the final text from the editor's marks. The draft has four paragraphs, one a line:
+The final text of an article is lost. We still have the draft, the editor's marks and the final
+page of endnotes. The draft has four paragraphs, one a line:
 
 {draft}
 
-Apply the marks in order. Paragraphs, sentences and occurrences count from 1, in the text as it
-stands when that mark is reached. Words in double quotes are quotations: word changes neither touch
-nor count them. A cancelled mark was never written, and later marks read as if it had never run.
-A cancellation can itself be cancelled.
+The marks were dealt with in order. The author either took a suggestion whole or refused it, and
+kept no record. Every mark that adds an endnote was carried out. Paragraphs and sentences count
+from 1, in the text as it stood when that mark was reached. An endnote stays with its sentence from
+then on, and a sentence can have several. When a mark looks for a word, quotations in double quotes
+do not count.
 
 {marks}
 
-Reply with one JSON object alone: {{"paragraphs": ["the whole first paragraph", ...]}}. Keep one
-space between sentences, add no numbers, and change nothing else."""
+The page of endnotes shows the sentence that each one hangs on:
+
+{notes}
+
+Which suggestions did the author refuse? More than one account fits the endnotes, and I must put
+each to the author, so list them all. Different choices are different accounts, even if they give
+the same text. Exactly one account has the fewest refusals: set out the final text for that one.
+
+Reply with one JSON object alone: {{"refused": [[the integer number of every suggestion refused in
+one account], ...], "paragraphs": ["the whole first paragraph", ...]}}. Order within refused is
+free. Keep one space between sentences, add no paragraph or endnote numbers, and change no word."""
 MARKS = {
     "move": (
-        "把第 {0} 段第 {1} 句移到第 {2} 段第 {3} 句之前。",
-        "Move sentence {1} of paragraph {0} to just before sentence {3} of paragraph {2}.",
+        "建议：把第 {0} 段第 {1} 句移到第 {2} 段第 {3} 句之前。",
+        "Suggestion: move sentence {1} of paragraph {0} to just before sentence {3} of "
+        "paragraph {2}.",
     ),
     "swap": (
-        "第 {0} 段第 {1} 句与第 {2} 段第 {3} 句对调。",
-        "Swap sentence {1} of paragraph {0} with sentence {3} of paragraph {2}.",
+        "建议：第 {0} 段第 {1} 句与第 {2} 段倒数第 {3} 句对调。",
+        "Suggestion: swap sentence {1} of paragraph {0} with the sentence of paragraph {2} that "
+        "is number {3} from the end.",
     ),
-    "delete": (
-        "删去第 {0} 段倒数第 {1} 句。",
-        "In paragraph {0}, delete sentence {1}, counting from the end.",
-    ),
-    "split": (
-        "从第 {0} 段第 {1} 句起另起一段。",
-        "Start a new paragraph at sentence {1} of paragraph {0}.",
-    ),
-    "join": (
-        "把第 {0} 段整段接到第 {1} 段末尾。",
-        "Move all of paragraph {0} onto the end of {1}.",
+    "reverse": (
+        "建议：第 {0} 段各句倒序排列。",
+        "Suggestion: reverse the order of the sentences in paragraph {0}.",
     ),
     "conditional": (
-        "若第 {0} 段的句数多于第 {1} 段，把第 {0} 段各句倒序排列；"
-        "否则把第 {1} 段的首句移到该段末尾。",
-        "If paragraph {0} has more sentences than paragraph {1}, reverse the order of its "
-        "sentences. Otherwise move the first sentence of paragraph {1} to that paragraph's end.",
+        "建议：若第 {0} 段的句数多于第 {2} 段，把第 {0} 段的首句移到第 {2} 段末尾；"
+        "否则把第 {2} 段的末句移到第 {0} 段开头。",
+        "Suggestion: if paragraph {0} has more sentences than paragraph {2}, move its first "
+        "sentence to the end of paragraph {2}. Otherwise move the last sentence of paragraph {2} "
+        "to the start of paragraph {0}.",
     ),
     "find": (
-        "全文第一个含“{0}”的句子，紧接到最后一个含“{1}”的句子之后，归入同一段"
-        "（引文里的不算；两者是同一句则不动）。",
-        "Put the first sentence that has '{0}' straight after the last that has '{1}', in the same "
-        "paragraph. Ignore quotations. If they are one sentence, do nothing.",
+        "建议：第 {0} 段里第一个含“{4}”的句子，移到第 {2} 段开头。",
+        "Suggestion: move the first sentence of paragraph {0} that has '{4}' to the start of "
+        "paragraph {2}.",
     ),
-    "one": (
-        "全文第 {0} 处“{1}”改为“{2}”。",
-        "Change occurrence {0} of '{1}' in the text to '{2}'.",
+    "note": (
+        "给第 {0} 段第 {1} 句加尾注 {2}。",
+        "Add endnote {2} to sentence {1} of paragraph {0}.",
     ),
-    "all": (
-        "除第 {0} 段外，所有“{1}”改为“{2}”。",
-        "Change every '{1}' to '{2}', except in paragraph {0}.",
-    ),
-    "cancel": ("第 {0} 条批注作废。", "Cancel mark {0}."),
 }
-Text = list[list[str]]
+SUGGESTIONS = 22
+# A reader who keeps every account open holds about this many at once, and never twice as many.
+WIDTH = 20
+Text = tuple[tuple[str, ...], ...]
+# The text under each set of refusals that the endnotes so far allow.
+Accounts = dict[tuple[int, ...], Text]
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: str
+    p: int
+    i: int
+    q: int
+    j: int
+    word: str
+
+    def worded(self, variant: Variant) -> str:
+        places = (n + 1 for n in (self.p, self.i, self.q, self.j))
+        return variant.say(*MARKS[self.kind]).format(*places, self.word)
+
+    def taken(self, text: Text) -> Text | None:
+        """None if it points at nothing, or would leave a paragraph under two sentences."""
+        one, other = list(text[self.p]), list(text[self.q])
+        if self.kind == "reverse":
+            one.reverse()
+        elif self.kind == "conditional":
+            if len(one) > len(other):
+                other.append(one.pop(0))
+            else:
+                one.insert(0, other.pop())
+        elif self.kind == "find":
+            if not (found := [s for s in one if self.word in re.sub(r'「.*」|".*"', "", s)]):
+                return None
+            other.insert(0, one.pop(one.index(found[0])))
+        elif self.i >= len(one) or self.j >= len(other):
+            return None
+        elif self.kind == "move":
+            other.insert(self.j, one.pop(self.i))
+        else:
+            one[self.i], other[-1 - self.j] = other[-1 - self.j], one[self.i]
+        rows = list(text)
+        rows[self.p], rows[self.q] = tuple(one), tuple(other)
+        return tuple(rows) if min(len(one), len(other)) > 1 else None
+
+
+def suggested(
+    rng: Rng, accounts: Accounts, kind: str, words: list[str], number: int
+) -> tuple[Mark, Accounts]:
+    """A mark that makes sense in every open account, each of which it splits in two."""
+    tries = 0
+    while True:
+        tries += 1
+        p, q = rng.sample(range(4), 2)
+        i, j = rng.integer(0, 4), rng.integer(0, 3)
+        mark = Mark(kind if tries < 20 else "swap", p, i, q, j, rng.choice(words))
+        split: Accounts = {}
+        for refused, text in accounts.items():
+            if not (after := mark.taken(text)):
+                break
+            split |= {refused: after, (*refused, number): text}
+        else:
+            return mark, split
+
+
+def noted(rng: Rng, accounts: Accounts) -> tuple[int, int, str]:
+    """A place and a sentence that rule out about half of the accounts, yet settle few marks."""
+    texts = list(accounts.values())
+    choices = [
+        (p, i, sentence, count)
+        for p in range(4)
+        for i in range(min(len(text[p]) for text in texts))
+        for sentence, count in Counter(text[p][i] for text in texts).items()
+        if count < len(texts)
+    ]
+
+    def doubt(choice: tuple[int, int, str, int]) -> int:
+        p, i, sentence, _ = choice
+        return len(disputed([key for key, text in accounts.items() if text[p][i] == sentence]))
+
+    near = sorted(rng.shuffled(choices), key=lambda choice: abs(choice[3] / len(texts) - 0.4))
+    return max(near[:10], key=doubt)[:3]
+
+
+def disputed(refusals: list[tuple[int, ...]]) -> list[int]:
+    counts = Counter(number for refused in refusals for number in refused)
+    return [number for number, count in counts.items() if count < len(refusals)]
+
+
+def history(
+    rng: Rng, variant: Variant, draft: Text, words: list[str]
+) -> tuple[list[str], list[str], Accounts]:
+    accounts: Accounts = {(): draft}
+    marks: list[str] = []
+    notes: list[str] = []
+    kinds = rng.shuffled(
+        [*variant.traits * 3, *["swap"] * 4, *["move"] * SUGGESTIONS][:SUGGESTIONS]
+    )
+    for count, kind in enumerate(kinds, 1):
+        mark, accounts = suggested(rng, accounts, kind, words, len(marks) + 1)
+        marks.append(mark.worded(variant))
+        while len(accounts) > (WIDTH if count < SUGGESTIONS else 6):
+            p, i, sentence = noted(rng, accounts)
+            accounts = {key: text for key, text in accounts.items() if text[p][i] == sentence}
+            label = f"n{len(notes) + 1}"
+            marks.append(variant.say(*MARKS["note"]).format(p + 1, i + 1, label))
+            notes.append(f"{label}. {sentence}")
+    return marks, notes, accounts
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    terms = [rng.shuffled(variant.say(*group).split()) for group in TERMS]
+    words = [rng.choice(variant.say(*group).split()) for group in TERMS]
     pool = re.split(r"[|\n]", variant.say(SENTENCES_ZH, SENTENCES_EN))
-    sentences = [s.format(*(group[0] for group in terms)) for s in rng.shuffled(pool)]
-    text = [sentences[start : start + 5] for start in range(0, 20, 5)]
+    sentences = [sentence.format(*words) for sentence in rng.shuffled(pool)]
+    draft = tuple(tuple(sentences[start : start + 5]) for start in range(0, 20, 5))
+    while True:
+        marks, notes, accounts = history(rng, variant, draft, words)
+        refused = sorted(accounts, key=len)
+        # Some accounts part ways early, so that varying the end of one does not find them all.
+        early = [number for number in disputed(refused) if number <= len(marks) // 2]
+        if len(refused) > 2 and len(refused[0]) < len(refused[1]) and len(early) > 2:
+            break
     gap = variant.say("", " ")
-    draft = "\n".join(map(gap.join, text))
-    kinds = ["move"] * 4 + ["swap", "swap", "delete", "delete", "all", *["one"] * 4]
-    kinds += ["split", "join", "split"] * ("split" in variant)
-    kinds += ["conditional"] * 3 * ("conditional" in variant)
-    kinds = rng.shuffled([*kinds, *["find"] * 3])
-    # Early marks are the cancelled ones, so that missing a cancellation shifts all that follows.
-    first, second, revived = rng.sample(range(1, 8), 3)
-    cancelled = [first, second][: 1 + ("stet" in variant)]
-    marks = []
-    for number, kind in enumerate(kinds, 1):
-        target = [row[:] for row in text] if number in cancelled else text
-        if kind in ("one", "all"):
-            values = _reword(rng, target, kind, rng.choice(terms))
-        elif kind != "find" or not (values := _follow(rng, target, terms)):
-            kind = "move" if kind == "find" else kind
-            values = _rearrange(rng, target, kind)
-        marks.append(variant.say(*MARKS[kind]).format(*values))
-    cancelled += [revived, len(marks) + len(cancelled) + 1] * ("unstet" in variant)
-    marks += [variant.say(*MARKS["cancel"]).format(number) for number in cancelled]
-    final = [gap.join(row) for row in text]
-    listed = "\n".join(f"{n}. {mark}" for n, mark in enumerate(marks, 1))
+    final = [gap.join(row) for row in accounts[refused[0]]]
     return {
-        "prompt": variant.say(PROMPT_ZH, PROMPT_EN).format(draft=draft, marks=listed),
+        "prompt": variant.say(PROMPT_ZH, PROMPT_EN).format(
+            draft="\n".join(map(gap.join, draft)),
+            marks="\n".join(f"{n}. {mark}" for n, mark in enumerate(marks, 1)),
+            notes="\n".join(notes),
+        ),
         "criteria": [
-            {"type": "json", "path": "paragraphs", "expected": final, "weight": 2},
-            *({"type": "json", "path": f"paragraphs[{n}]", "expected": final[n]} for n in (0, 2)),
+            {"type": "json", "path": "refused", "expected": refused, "unordered": True},
+            {"type": "json", "path": "paragraphs", "expected": final},
         ],
         "risks": {"formats": "json"},
-        "reference": {"answer": json_file({"paragraphs": final})},
+        "reference": {"answer": json_file({"refused": refused, "paragraphs": final}, None)},
     }
-
-
-def _rearrange(rng: Rng, text: Text, kind: str) -> tuple[object, ...]:
-    p = rng.choice([n for n, row in enumerate(text) if len(row) > 2])
-    q = rng.choice([n for n in range(len(text)) if n != p])
-    i, j = rng.integer(1, len(text[p]) - 1), rng.integer(0, len(text[q]) - 1)
-    if kind == "move":
-        text[q].insert(j, text[p].pop(i))
-    elif kind == "swap":
-        text[p][i], text[q][j] = text[q][j], text[p][i]
-    elif kind == "delete":
-        del text[p][-i - 1]
-    elif kind == "split":
-        text[p : p + 1] = [text[p][:i], text[p][i:]]
-    elif kind == "join":
-        text[q] += text[p]
-        del text[p]
-    elif len(text[p]) > len(text[q]):
-        text[p].reverse()
-    else:
-        text[q].append(text[q].pop(0))
-    return (p + 1, q + 1) if kind in ("join", "conditional") else (p + 1, i + 1, q + 1, j + 1)
-
-
-def _places(text: Text, word: str) -> list[tuple[int, int]]:
-    # No sentence uses one term twice.
-    return [
-        (p, i)
-        for p, row in enumerate(text)
-        for i, sentence in enumerate(row)
-        if word in re.sub(r'「.*」|".*"', "", sentence)
-    ]
-
-
-def _follow(rng: Rng, text: Text, terms: list[list[str]]) -> tuple[object, ...]:
-    """Finds sentences by their words, so that a slip in rewording also moves the wrong one."""
-    found = {word: at for group in terms for word in group if (at := _places(text, word))}
-    # No paragraph may be left empty.
-    if not (movable := [word for word, at in found.items() if len(text[at[0][0]]) > 1]):
-        return ()
-    first = rng.choice(movable)
-    last = rng.choice([word for word in found if word != first])
-    (p, i), (q, j) = found[first][0], found[last][-1]
-    if (p, i) != (q, j):
-        text[q].insert(j + 1 - (p == q and i < j), text[p].pop(i))
-    return first, last
-
-
-def _reword(rng: Rng, text: Text, kind: str, group: list[str]) -> tuple[object, ...]:
-    old = max(group, key=lambda word: len(_places(text, word)))
-    new, found = rng.choice([word for word in group if word != old]), _places(text, old)
-    index = rng.integer(len(found) // 2, len(found) - 1) if kind == "one" else rng.choice(found)[0]
-    for p, i in [found[index]] if kind == "one" else [at for at in found if at[0] != index]:
-        text[p][i] = text[p][i].replace(old, new)
-    return index + 1, old, new
 
 
 FAMILY = Family(layer="L1", category="instruction-following", variants=VARIANTS, make=make)
