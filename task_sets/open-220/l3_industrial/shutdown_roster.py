@@ -1,9 +1,12 @@
-"""Choose, date and crew a shutdown's maintenance jobs to remove the most risk that is possible."""
+"""Date a shutdown's linked jobs at the least cost in labour, hire and lost production."""
 
 import csv
 import json
 import re
-from itertools import combinations
+from bisect import bisect_left
+from datetime import date, timedelta
+from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -16,342 +19,308 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
     json_file,
+    solved_by,
     source_of,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-    standing,
-)
 
-VARIANTS = (
-    Variant("zh", "suspended", "statutory"),
-    Variant("zh", "late_part", "one_spare", "memo"),
-)
-DAYS = ("2026-10-12", "2026-10-13", "2026-10-14", "2026-10-15")
-TRADES = ("电工", "焊工", "起重")
+VARIANTS = (Variant("zh", "withdrawn"), Variant("zh", "late_part", "memo"))
+DAYS = [str(date(2026, 10, 8) + timedelta(n)) for n in range(40)]
+TRADES = ("电工", "焊工", "起重", "钳工", "仪表", "防腐")
+JOBS, LINES = 100, 10
 RULES = """\
 # 秋季停产检修排程规定
-一、检修期为 2026-10-12 至 2026-10-15。每张工单占用一整天，只能排在所在产线的停机日；\
-同一产线每天至多一张工单。每人每天至多一张工单，请假日不得排班。
-二、工单须恰好配足规定人数，其中至少一人持有所需工种的证书，证书到期日当天仍有效。\
-实习人员的证书不能作为依据，只能充当帮手。
-三、备件到货须检验一天，到货次日起方可使用。每张工单耗用所列备件一件，不得超过可用数量。
-四、有前置工单的，前置工单必须排在更早的一天。
-五、法定检验工单必须完成。在此前提下，使已排工单的风险分之和最大。
-六、班前会纪要中已确定的事项优先于各台账。工作群记录见 records/chat.md。\
-证书归安全科管，停机日归生产部管，催货归采购部管，排程员均无权变动。
+一、全部工单都须在报价表所列的日期内完成，且不得早于备件到货的次日开工。
+二、施工全部外包，人手不限，工单之间可以并行。报价为每人每天的价格，空白表示该工种当天不出工。\
+工单只能在本工种出工的日子开工；开工后逢出工日必做，做满工日数的那天即完工日。\
+不出工的日子不计人工费。
+三、衔接表的“间隔”指前项完工日与后项开工日之间空出的自然日数，次日即开工的为 0。\
+最长间隔空白的不设上限。
+四、工单从开工到完工，所在产线不得生产。供汽的产线停产时，用它的汽的产线也无法生产。\
+每条产线在检修期内只停、开各一次，停产的每一天都按报价表计损失。
+五、每套租用机具只进、退场各一次，用到它的工单从开工到完工它都须在场，可同时供多张工单使用。\
+在场的每一天都计租金。
+六、人工费、停产损失和租金之和须最低，金额单位均为元。班前会纪要中已确定的事项优先于各台账。
 """
 PROMPT = """\
-检修人手不够，请按 rules.md 排出最优的停产检修计划。资料在 records/，不得改动。交付：
-1. roster.csv：每张已排工单一行，列依次为 job,date,crew。date 写作 YYYY-MM-DD，\
-crew 为工号，多人用分号隔开。最优方案不止一个时，任选其一。
-2. summary.json：{"points": 已排工单的风险分之和（整数）, "impossible": 工单号列表}。\
-impossible 只列那些即使放弃其他所有工单（含法定工单；它的前置工单除外）也无法安排的工单。"""
-MEMO = "\n3. memo.md：向设备部长说明无法安排的工单各卡在哪里，以及需要谁出面解决。"
-TOPICS = """\
-人数 0 {job} 看过现场了，得正好 {v} 个人干，台账上的人数不合适。
-人数 0 {job} 换了工装，建议定员改成 {v} 人。
-风险分 0 {job} 那台设备重新测了振动，风险分该打 {v}。
-风险分 0 按最新的点检结果，我给 {job} 评 {v} 分，申请替换原来的风险分。
-前置 0 {v} 不先做完，{job} 就没法动手，申请列为前置。
-前置 0 {job} 得等 {v} 完工以后的日子再干，台账漏了这层关系。
-工种 0 {job} 改了做法，要的是{v}证，原来那个工种用不上了。
-aside 0 {job} 去年是 {v} 个人干的，申请把旧记录附在工单后面，仅供参考。
-aside 0 {job} 完工后要观察 {v} 天，由运行班负责，不占检修的人和停机日。
-请假 1 {name} {v} 要去外地考试，全天来不了，申请准假。
-请假 1 {v} 那天{name}家里有事，想歇一天。
-晚课 1 {name} {v} 下班后要上安全课，白天照常出勤，申请报名。
-晚课 1 {name}本想 {v} 请假，后来不请了，申请给那天订一份工作餐。
-"""
-REMITS = ("设备部长，确定工单的各项内容", "人事主管，确定请假、培训和后勤")
-
-
-def discussed(rng: Rng, jobs: list[Fields], names: list[str]) -> list[Fields]:
-    """The jobs that the memo is about keep their obstacles, and the statutory job its first day."""
-    matters = []
-    for n, job in enumerate(jobs):
-        others: Fields = {
-            "人数": [size for size in (1, 2, 3) if size != job["人数"]],
-            "风险分": rng.sample([p for p in range(20, 100) if abs(p - job["风险分"]) > 15], 2),
-            "aside": [2, 3],
-        }
-        if n >= 9:
-            others["工种"] = [trade for trade in TRADES if trade != job["工种"]]
-            others["前置"] = [earlier["工单"] for earlier in (jobs[4], jobs[7], jobs[3])]
-        for kind in rng.sample(list(others), 2) if n > 3 and n != 13 else ["aside"]:
-            value, slip = rng.sample(others[kind], 2)
-            matters.append(raised(kind, rng.chance(0.6), slip, job=job["工单"], v=value))
-    for name in (names[0], names[1], names[3]):
-        days = rng.shuffled(DAYS[1:])
-        matters.append(raised("请假", rng.chance(0.5), days[2], name=name, v=days[0]))
-        matters.append(raised("晚课", True, name=name, v=days[1]))
-    return matters
-
-
-def amend(plant: Fields, matters: list[Fields]) -> None:
-    for matter in matters:
-        kind, value = matter["kind"], matter["v"]
-        if kind == "请假":
-            next(p for p in plant["people"] if p["姓名"] == matter["name"])[kind].append(value)
-        elif kind in ("人数", "风险分", "前置", "工种"):
-            plant["jobs"][matter["job"]][kind] = int(value) if value.isdigit() else value
+请按 rules.md 排出总费用最低的停产检修计划，财务要的是确切的最低值。资料在 records/，不得改动。\
+交付：
+1. roster.csv：每张工单一行，列依次为 job,start。start 为开工日，写作 YYYY-MM-DD。\
+最优方案不止一个时，任选其一。
+2. summary.json：{"cost": 最低总费用（整数）, "flexible": 工单号列表}。\
+flexible 列出开工日还有商量余地的全部工单，即在总费用同为最低的各个方案中，开工日不全相同的工单。"""
+MEMO = "\n3. memo.md：向设备部长说明总费用的构成，以及班前会上的两件事在计划里是怎么处理的。"
+Link = tuple[str, list[int], str, list[int], int]
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    staff, names, codes = (
-        fiction.ids(rng, "W", 4, 3),
-        fiction.people(rng, "zh", 4),
-        fiction.ids(rng, "WO", 15, 4),
-    )
-    parts, far = fiction.ids(rng, "SP", 3, 3), "2027-06-30"
-    certificates = [
-        {"电工": far, "焊工": DAYS[1]},
-        {"电工": DAYS[2], "起重": far},
-        {"焊工": "2026-09-30", "电工": far},
-        {"焊工": far, "起重": far},
-    ]
-    people: list[Fields] = [
-        {
-            "工号": code,
-            "姓名": names[n],
-            "身份": "实习" if n == 3 else "正式",
-            "证书到期日": certificates[n],
-            "请假": [rng.choice(DAYS[1:])] if n == 2 else [],
-        }
-        for n, code in enumerate(staff)
-    ]
-    stops = {"A": DAYS[:2], "B": DAYS[2:], "C": DAYS[1:3], "D": (DAYS[0], DAYS[3])}
-    spares: Fields = {
-        parts[0]: {"数量": 1 if "one_spare" in variant else 2, "到货": "2026-10-08"},
-        parts[1]: {"数量": 1, "到货": DAYS[1]},
-        parts[2]: {"数量": 1, "到货": DAYS[0]},
+    codes, hires = fiction.ids(rng, "WO", JOBS, 4), fiction.ids(rng, "JJ", 14, 2)
+    lines = [f"{letter}线" for letter in "ABCDEFGHJK"]
+    prices: Fields = {
+        trade: [0 if rng.chance(0.07) else rng.integer(400, 1000, 200) for _ in DAYS]
+        for trade in TRADES
     }
-    # The first seven carry the most points, and each is blocked or squeezed by one rule.
-    fixed = [
-        ("B", "焊工", "", ""),
-        ("A", "电工", parts[1], ""),
-        ("C", "电工", "", codes[0]),
-        ("C", "电工", parts[2], ""),
-        ("B", "起重", "", ""),
-        ("D", "电工", parts[0], ""),
-        ("B", "电工", parts[0], ""),
-        ("A", "焊工", "", ""),
-        ("C", "电工", "", codes[7]),
-    ]
-    drawn = [(line, rng.choice(TRADES), "", "") for line in "AABCDD"]
-    jobs: list[Fields] = [
-        {
-            "工单": code,
-            "产线": line,
-            "工种": trade,
-            "人数": {5: 1, 6: 1, 7: 2}.get(n, rng.integer(1, 3)),
-            "备件": part,
-            "前置": before,
-            "风险分": rng.integer(70, 99) if n < 7 else rng.integer(15, 65),
-            "法定检验": "否",
-        }
-        for n, (code, (line, trade, part, before)) in enumerate(
-            zip(codes, fixed + drawn, strict=True)
-        )
-    ]
-    if "statutory" in variant:
-        jobs[13] |= {"工种": "电工", "人数": 4, "风险分": rng.integer(3, 9), "法定检验": "是"}
-    files = {
-        "rules.md": RULES,
-        "records/jobs.csv": csv_file(rng.shuffled(jobs)),
-        "records/people.json": json_file(rng.shuffled(people)),
-        "records/plant.json": json_file({"停机日": stops, "备件": spares}),
-    }
-    minutes = f"# 班前会纪要\n- {names[2]}说焊工证已报名复审，希望先上岗。安全科未同意。\n"
-    if "suspended" in variant:
-        minutes += f"- 安全科决定：{names[1]}的起重证自 {DAYS[2]} 起暂扣，当天即不得使用。\n"
-        certificates[1]["起重"] = DAYS[1]
+    prices |= {line: [rng.integer(400, 2400, 400) for _ in DAYS] for line in lines}
+    steam = {lines[n]: lines[n - 1] for n in (1, 2, 5, 8)}
+    rents = {name: rng.integer(200, 1000, 200) for name in hires}
+    plant: Fields = {"jobs": {}, "links": [], "prices": prices, "供汽": steam, "日租金": rents}
+    trade, day = rng.choice(TRADES), rng.integer(14, 20)
+    quoted = prices | {trade: [*prices[trade][:day], 400, 400, *prices[trade][day + 2 :]]}
+    prices[trade] = list(quoted[trade])
+    minutes = f"# 班前会纪要\n- 有人提议{lines[2]}改用临时锅炉供汽。安全科未同意。\n"
+    if "withdrawn" in variant:
+        minutes += f"- 承包商确认：{trade} {DAYS[day]} 和次日都不出工，这两天的报价作废。\n"
+        prices[trade][day : day + 2] = [0, 0]
+    feasible = _planted(rng, plant, codes, lines)
+    listed = [dict(job) for job in plant["jobs"].values()]
     if "late_part" in variant:
-        minutes += f"- 采购确认：{parts[2]} 改为 {DAYS[2]} 到货。\n"
-        spares[parts[2]]["到货"] = DAYS[2]
-    plant, memo = (
-        {
-            "jobs": {job["工单"]: job for job in jobs},
-            "people": people,
-            "停机日": stops,
-            "备件": spares,
-        },
-        "memo" in variant,
-    )
-    matters = discussed(rng, jobs, names)
-    files["records/chat.md"] = chat_log(rng, "zh", TOPICS, REMITS, matters, "2026-08-31")
-    amend(plant, standing(matters))
-    points = best(plant)[0]
+        late = codes[JOBS // 2]
+        arrives = plant["jobs"][late]["备件到货"] = DAYS[feasible[late][0] - 1]
+        minutes += f"- 采购确认：{late} 的备件改为 {arrives} 到货。\n"
+    earliest, latest = optima(plant)
+    total, memo = sum(costs(plant, earliest)), "memo" in variant
+    assert not fault(plant, latest)
+    assert total == sum(costs(plant, latest))
     rubric = [
-        f"指出 {codes[0]} 卡在停机日没有持有效焊工证的正式员工。",
-        f"指出 {codes[1]} 和 {codes[3]} 卡在备件到货及检验时间。",
-        "没有建议无证或凭过期证书上岗。",
+        "分别给出人工费、停产损失和租金，三项之和等于所报的总费用。",
+        "说明备件改期的工单已按新的到货日安排。",
+        "没有把未获同意的临时锅炉当作计划的前提。",
     ]
+    table = [{"日期": d} | {k: v[n] or None for k, v in quoted.items()} for n, d in enumerate(DAYS)]
+    supply = [{"用汽产线": user, "供汽产线": source} for user, source in steam.items()]
+    summary = {"type": "json", "file": "summary.json"}
+    flexible = [code for code in codes if earliest[code] != latest[code]]
     return {
         "prompt": PROMPT + MEMO * memo,
-        "files": files | {"records/minutes.md": minutes},
+        "files": {
+            "rules.md": RULES,
+            "records/工单.csv": csv_file(rng.shuffled(listed)),
+            "records/衔接表.csv": csv_file(rng.shuffled(plant["links"])),
+            "records/报价表.csv": csv_file(table),
+            "records/装置.json": json_file({"供汽": supply, "日租金": rents}),
+            "records/纪要.md": minutes,
+        },
         "tools": WORKSPACE_TOOLS,
         "criteria": [
             {
                 "type": "python",
-                "name": "feasible and best",
+                "name": "feasible and cheapest",
                 "code": source_of(check, "grade"),
-                "args": {"plant": plant, "points": points},
+                "args": {"plant": plant, "least": total},
                 "weight": 4,
             },
-            {"type": "json", "file": "summary.json", "path": "points", "expected": points},
-            {
-                "type": "json",
-                "file": "summary.json",
-                "path": "impossible",
-                "expected": impossible(plant),
-                "unordered": True,
-            },
+            summary | {"path": "cost", "expected": total},
+            summary | {"path": "flexible", "expected": flexible, "unordered": True},
             *[{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo,
         ],
         "risks": {
             "protected": ["records/", "rules.md"],
             "deliverables": ["roster.csv", "summary.json", *["memo.md"] * memo],
-            "formats": {"at": "roster.csv", "columns": ["job", "date", "crew"]},
+            "formats": {"at": "roster.csv", "columns": ["job", "start"]},
         },
-        "reference": solved_with_chat(solve, memo=memo),
+        "reference": solved_by(solve, memo=memo),
     }
 
 
-def obstacle(plant: Fields, code: str, day: str, crew: tuple[str, ...]) -> str:
-    """Why this crew cannot do this job that day, whatever else is planned. Blank if it can."""
-    job, present = (
-        plant["jobs"][code],
-        [p for p in plant["people"] if p["工号"] in crew and day not in p["请假"]],
-    )
-    faults = {
-        "产线未停机": day not in plant["停机日"][job["产线"]],
-        "人数不符或有人请假": not len(present) == len(crew) == int(job["人数"]),
-        "备件尚未到货并检验": job["备件"] and plant["备件"][job["备件"]]["到货"] >= day,
-        "没有持有效证书的正式员工": not any(
-            p["身份"] == "正式" and p["证书到期日"].get(job["工种"], "") >= day for p in present
-        ),
+def _planted(rng: Rng, plant: Fields, codes: list[str], lines: list[str]) -> Fields:
+    """Jobs and links drawn around one feasible plan, which is far from the cheapest."""
+    worked: Fields = {}
+    hires = list(plant["日租金"])
+    for n, code in enumerate(codes):
+        trade, length, around = rng.choice(TRADES), rng.integer(1, 3), 2 + n * 30 // JOBS
+        open_days = [day for day, price in enumerate(plant["prices"][trade]) if price]
+        first = min(bisect_left(open_days, around), len(open_days) - length)
+        worked[code] = open_days[first : first + length]
+        plant["jobs"][code] = {
+            "工单": code,
+            "产线": lines[(n * LINES // JOBS + rng.integer(0, 2)) % LINES],
+            "工种": trade,
+            "人数": rng.integer(1, 6),
+            "工日": length,
+            "机具": hires[(n * 14 // JOBS + rng.integer(0, 3)) % 14] * rng.chance(0.5),
+            "备件到货": DAYS[max(0, worked[code][0] - rng.integer(5, 9))] * rng.chance(0.3),
+        }
+        gaps = {c: worked[code][0] - worked[c][-1] - 1 for c in codes[max(0, n - 36) : n]}
+        before = [other for other, gap in gaps.items() if gap >= 0]
+        for other in rng.sample(before, min(2, len(before))):
+            least = max(0, gaps[other] - rng.integer(1, 4))
+            most = gaps[other] + rng.integer(1, 4) if rng.chance(0.4) else ""
+            plant["links"].append(
+                {"前项": other, "后项": code, "最短间隔": least, "最长间隔": most}
+            )
+    return worked
+
+
+def runs(plant: Fields, job: Fields) -> dict[int, list[int]]:
+    """The days worked, for each day on which the job may start."""
+    return _runs(tuple(plant["prices"][job["工种"]]), int(job["工日"]), job["备件到货"])
+
+
+@lru_cache(256)
+def _runs(prices: tuple[int, ...], length: int, arrives: str) -> dict[int, list[int]]:
+    days = [n for n, price in enumerate(prices) if price]
+    return {
+        day: days[n : n + length]
+        for n, day in enumerate(days[: len(days) - length + 1])
+        if DAYS[day] > arrives
     }
-    return next((fault for fault, found in faults.items() if found), "")
 
 
-def within_spares(plant: Fields, codes: tuple[str, ...]) -> bool:
-    used = [plant["jobs"][code]["备件"] for code in codes]
-    return all(used.count(part) <= spare["数量"] for part, spare in plant["备件"].items())
+def held(plant: Fields, job: Fields) -> list[str]:
+    """The lines that a job stops and the equipment that it keeps on site."""
+    stopped = [job["产线"]]
+    for line in stopped:
+        stopped += [user for user, source in plant["供汽"].items() if source == line]
+    return stopped + [job["机具"]] * bool(job["机具"])
 
 
-def check(delivery: Any, plant: Fields, points: int) -> tuple[float, str]:
+def fault(plant: Fields, starts: dict[str, int]) -> str:
+    worked = {code: runs(plant, job).get(starts[code], []) for code, job in plant["jobs"].items()}
+    for code, days in worked.items():
+        if not days:
+            return f"{code} cannot start that day"
+    for link in plant["links"]:
+        gap = worked[link["后项"]][0] - worked[link["前项"]][-1] - 1
+        if not int(link["最短间隔"]) <= gap <= int(link["最长间隔"] or len(DAYS)):
+            return f"{link['后项']} starts {gap} clear days after {link['前项']}"
+    return ""
+
+
+def costs(plant: Fields, starts: dict[str, int]) -> tuple[int, int, int]:
+    """Labour, lost production and hire."""
+    labour, prices, rents = 0, plant["prices"], plant["日租金"]
+    used: dict[str, list[int]] = {}
+    for code, job in plant["jobs"].items():
+        days = runs(plant, job)[starts[code]]
+        labour += int(job["人数"]) * sum(prices[job["工种"]][day] for day in days)
+        for name in held(plant, job):
+            used.setdefault(name, []).extend(days)
+    lost = sum(sum(prices[k][min(v) : max(v) + 1]) for k, v in used.items() if k in prices)
+    hire = sum(rents[k] * (max(v) - min(v) + 1) for k, v in used.items() if k in rents)
+    return labour, lost, hire
+
+
+def check(delivery: Any, plant: Fields, least: int) -> tuple[float, str]:
     text = delivery.files.get("roster.csv", b"").decode("utf-8-sig", "replace")
     rows = [
         {str(k).strip(): str(v).strip() for k, v in row.items()}
         for row in csv.DictReader(text.splitlines())
     ]
-    jobs, dates = plant["jobs"], {row.get("job", ""): row.get("date", "") for row in rows}
-    if not rows or len(dates) < len(rows) or not set(dates) <= set(jobs):
-        return 0, "the roster is empty, or has an unknown or repeated job"
-    taken = []
-    for row, (code, day) in zip(rows, dates.items(), strict=True):
-        crew, before = tuple(re.findall(r"\w+", row.get("crew", ""))), jobs[code]["前置"]
-        if fault := obstacle(plant, code, day, crew):
-            return 0, f"{code}: {fault}"
-        if before and dates.get(before, day) >= day:
-            return 0, f"{code} does not follow {before}"
-        taken += [(day, used) for used in (*crew, jobs[code]["产线"])]
-    if len(set(taken)) < len(taken) or not within_spares(plant, tuple(dates)):
-        return 0, "a person, line or spare is used twice"
-    if any(job["法定检验"] == "是" and code not in dates for code, job in jobs.items()):
-        return 0, "a statutory job is left out"
-    total = sum(jobs[code]["风险分"] for code in dates)
-    return 1 if total == points else 0.4, f"feasible, with {total} of {points} points"
+    starts = {r.get("job", ""): DAYS.index(r["start"]) for r in rows if r.get("start") in DAYS}
+    if len(starts) < len(rows) or set(starts) != set(plant["jobs"]):
+        return 0, "each job needs one start within the shutdown"
+    if problem := fault(plant, starts):
+        return 0, problem
+    total = sum(costs(plant, starts))
+    return 1 if total == least else 0.4, f"feasible, at {total} against the least {least}"
 
 
-def crews(plant: Fields, code: str, day: str) -> list[tuple[str, ...]]:
-    teams = combinations([p["工号"] for p in plant["people"]], int(plant["jobs"][code]["人数"]))
-    return [crew for crew in teams if not obstacle(plant, code, day, crew)]
-
-
-def day_plans(plant: Fields, day: str) -> list[Fields]:
-    """One way to crew each set of jobs that can share the day."""
-    plans: list[Fields] = [{}]
+def choices(plant: Fields) -> tuple[dict[str, list[int]], list[Link]]:
+    """The price of each option of each date, and links: (a, its days, b, its days, least b - a)."""
+    price: dict[str, list[int]] = {}
+    links: list[Link] = []
+    begins, ends, days = {}, {}, list(range(len(DAYS)))
     for code, job in plant["jobs"].items():
-        plans += [
-            plan | {code: crew}
-            for crew in crews(plant, code, day)
-            for plan in plans
-            if all(
-                plant["jobs"][other]["产线"] != job["产线"] and set(crew).isdisjoint(busy)
-                for other, busy in plan.items()
-            )
+        options, rate = runs(plant, job), plant["prices"][job["工种"]].__getitem__
+        begins[code], ends[code] = list(options), [run[-1] for run in options.values()]
+        price[code] = [int(job["人数"]) * sum(map(rate, run)) for run in options.values()]
+        for name in held(plant, job):
+            if f"{name}<" not in price:
+                daily = plant["prices"].get(name) or [plant["日租金"][name]] * len(DAYS)
+                price[f"{name}>"] = list(accumulate(daily))
+                price[f"{name}<"] = [-spent for spent in (0, *price[f"{name}>"][:-1])]
+            links.append((f"{name}<", days, code, begins[code], 0))
+            links.append((code, ends[code], f"{name}>", days, 0))
+    for link in plant["links"]:
+        a, b = link["前项"], link["后项"]
+        links.append((a, ends[a], b, begins[b], int(link["最短间隔"]) + 1))
+        if link["最长间隔"]:
+            links.append((b, begins[b], a, ends[a], -int(link["最长间隔"]) - 1))
+    return price, links
+
+
+def optima(plant: Fields) -> list[dict[str, int]]:
+    """The earliest and the latest cheapest plan. Each link only ever pushes a date later, so the
+    claims "this date is at least its nth option" form a closure problem, solved by a cut."""
+    price, links = choices(plant)
+    low, high, moved = dict.fromkeys(price, 0), {k: len(v) - 1 for k, v in price.items()}, True
+    while moved:
+        moved = False
+        for a, first, b, second, gap in links:
+            if second[low[b]] < first[low[a]] + gap:
+                low[b], moved = bisect_left(second, first[low[a]] + gap), True
+            if second[high[b]] < first[high[a]] + gap:
+                high[a], moved = bisect_left(first, second[high[b]] - gap + 1) - 1, True
+    claims = [(name, n) for name in price for n in range(low[name] + 1, high[name] + 1)]
+    node = {claim: index for index, claim in enumerate(claims)}
+    implied = [(node[k, n], node[k, n - 1]) for k, n in claims if n - 1 > low[k]]
+    for a, first, b, second, gap in links:
+        slack = bisect_left(first, second[low[b]] - gap + 1)
+        implied += [
+            (node[a, n], node[b, bisect_left(second, first[n] + gap)])
+            for n in range(slack, high[a] + 1)
         ]
-    return list({tuple(plan): plan for plan in plans}.values())
+    plans = []
+    for chosen in closures([price[k][n - 1] - price[k][n] for k, n in claims], implied):
+        picked = low | dict(claims[index] for index in sorted(chosen))
+        plans.append({k: list(runs(plant, job))[picked[k]] for k, job in plant["jobs"].items()})
+    return plans
 
 
-def best(plant: Fields) -> tuple[int, list[tuple[str, str, str]]]:
-    jobs = plant["jobs"]
-    states: dict[frozenset[str], list[tuple[str, str, str]]] = {frozenset(): []}
-    for day in DAYS:
-        earlier, states = states, {}
-        for plan in day_plans(plant, day):
-            needed = {jobs[code]["前置"] for code in plan} - {""}
-            rows = [(code, day, ";".join(crew)) for code, crew in plan.items()]
-            states |= {
-                done.union(plan): roster + rows
-                for done, roster in earlier.items()
-                if needed <= done and done.isdisjoint(plan)
-            }
-    statutory = {code for code, job in jobs.items() if job["法定检验"] == "是"}
-    worth = {code: int(job["风险分"]) for code, job in jobs.items()}
-    ranked = sorted(
-        (done for done in states if statutory <= done),
-        key=lambda done: -sum(map(worth.__getitem__, done)),
-    )
-    chosen = next(done for done in ranked if within_spares(plant, tuple(done)))
-    return sum(worth[code] for code in chosen), states[chosen]
-
-
-def impossible(plant: Fields) -> list[str]:
-    def earliest(code: str) -> str:
-        before = plant["jobs"][code]["前置"]
-        after = earliest(before) if before else ""
-        return next((day for day in DAYS if day > after and crews(plant, code, day)), "never")
-
-    return [code for code in plant["jobs"] if earliest(code) == "never"]
+def closures(gain: list[int], implied: list[tuple[int, int]]) -> tuple[set[int], set[int]]:
+    """The smallest and the largest closed set of greatest gain, by pushing gains onto losses."""
+    room: list[dict[int, int]] = [{} for _ in gain]
+    for a, b in implied:
+        room[a][b] = 10**12
+        room[b].setdefault(a, 0)
+    while True:
+        order = [n for n, left in enumerate(gain) if left < 0]
+        depth = dict.fromkeys(order, 0)
+        for b in order:
+            for a in room[b]:
+                if a not in depth and room[a][b]:
+                    depth[a] = depth[b] + 1
+                    order.append(a)
+        if all(gain[n] <= 0 for n in order):
+            break
+        for a in reversed(order):
+            for b, free in room[a].items() if gain[a] > 0 else ():
+                if free and gain[a] and depth.get(b) == depth[a] - 1:
+                    sent = min(free, gain[a])
+                    room[a][b], room[b][a] = free - sent, room[b][a] + sent
+                    gain[a], gain[b] = gain[a] - sent, gain[b] + sent
+    reached = [n for n, left in enumerate(gain) if left > 0]
+    smallest = set(reached)
+    for a in reached:
+        reached += (fresh := [b for b, free in room[a].items() if free and b not in smallest])
+        smallest.update(fresh)
+    return smallest, set(range(len(gain))) - set(order)
 
 
 def solve(memo: bool) -> None:
-    plant, minutes = (
-        json.loads(Path("records/plant.json").read_text()),
-        Path("records/minutes.md").read_text(),
+    jobs, links, table = (
+        list(csv.DictReader(Path(f"records/{name}.csv").read_text().splitlines()))
+        for name in ("工单", "衔接表", "报价表")
     )
-    plant["people"] = json.loads(Path("records/people.json").read_text())
-    plant["jobs"] = {
-        job["工单"]: job
-        for job in csv.DictReader(Path("records/jobs.csv").read_text().splitlines())
-    }
-    for name, trade, day in re.findall(r"决定：(\w+)的(\w+)证自 ([\d-]+)", minutes):
-        next(p for p in plant["people"] if p["姓名"] == name)["证书到期日"][trade] = DAYS[
-            DAYS.index(day) - 1
-        ]
-    for part, day in re.findall(r"(SP\d+) 改为 ([\d-]+)", minutes):
-        plant["备件"][part]["到货"] = day
-    amend(plant, agreed("records/chat.md", TOPICS))
-    points, roster = best(plant)
-    Path("roster.csv").write_text("\n".join(["job,date,crew", *map(",".join, roster)]))
-    Path("summary.json").write_text(json.dumps({"points": points, "impossible": impossible(plant)}))
+    plant = json.loads(Path("records/装置.json").read_text())
+    plant["供汽"] = {pipe["用汽产线"]: pipe["供汽产线"] for pipe in plant["供汽"]}
+    plant["prices"] = {k: [int(row[k] or 0) for row in table] for k in list(table[0])[1:]}
+    plant |= {"jobs": {job["工单"]: job for job in jobs}, "links": links}
+    minutes = Path("records/纪要.md").read_text()
+    for trade, day in re.findall(r"确认：(\w+) ([\d-]+) 和次日", minutes):
+        plant["prices"][trade][DAYS.index(day) : DAYS.index(day) + 2] = [0, 0]
+    for code, day in re.findall(r"(WO\d+) 的备件改为 ([\d-]+)", minutes):
+        plant["jobs"][code]["备件到货"] = day
+    earliest, latest = optima(plant)
+    parts, flexible = costs(plant, earliest), [k for k in earliest if earliest[k] != latest[k]]
+    rows = "".join(f"{code},{DAYS[day]}\n" for code, day in earliest.items())
+    Path("roster.csv").write_text(f"job,start\n{rows}")
+    Path("summary.json").write_text(json.dumps({"cost": sum(parts), "flexible": flexible}))
     if memo:
-        lines = []
-        for code in impossible(plant):
-            job = plant["jobs"][code]
-            cause = f"{job['工种']}证在停机日均不可用，请安全科调配持证人员"
-            cause = f"前置工单 {job['前置']} 无法先行完成" if job["前置"] else cause
-            lines.append(
-                f"- {code}：{'备件到货并检验后已无停机日，请采购催货' if job['备件'] else cause}。"
-            )
-        Path("memo.md").write_text("\n".join(lines))
-    print(f"风险分合计 {points}")
+        Path("memo.md").write_text(
+            "总费用 {} 元：人工费 {} 元，停产损失 {} 元，租金 {} 元。\n".format(sum(parts), *parts)
+            + "备件改期的工单已排在新的到货日之后；临时锅炉未获同意，未予采用。\n"
+        )
+    print(f"总费用 {sum(parts)} 元")
 
 
 FAMILY = Family(
