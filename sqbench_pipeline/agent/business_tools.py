@@ -4,35 +4,33 @@ A call works on a copy that replaces the state only if the call succeeds. So a f
 nothing, and neither the task's state nor an earlier turn's is ever touched.
 """
 
-import asyncio
 import json
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import cache, partial
 from typing import Any
 
+from sqbench_pipeline.agent.arguments import check_arguments
 from sqbench_pipeline.agent.toolbox import PROPOSED, NotDone, Tool, Toolbox, text_of
 from sqbench_pipeline.providers.clock import Clock
 from sqbench_pipeline.providers.metering import StopSending
+from sqbench_pipeline.sandbox.threads import in_thread
 from sqbench_pipeline.tasks.tools import BusinessTool
 from sqbench_pipeline.trace import ToolSpec
 
 Record = dict[str, Any]
-MAX_ARGUMENT_DEPTH = 64
 
 
 def business_tool(tool: BusinessTool, box: Toolbox) -> Tool:
     function = cache(partial(load_function, tool))
 
     async def run(arguments: Record, _: Clock) -> str:
-        check_arguments(arguments, tool.parameters)
+        await check_arguments(arguments, tool.parameters)
         if tool.proposed:
             return PROPOSED if tool.result is None else text_of(tool.result)
         state = json.loads(json.dumps(box.state))
         if tool.python:
             state = {} if state is None else state
-            result, state = await _in_thread(partial(_call, function, arguments, state))
+            result, state = await in_thread(partial(_call, function, arguments, state))
         else:
             result = _apply(tool, arguments, state)
         box.state = state
@@ -40,27 +38,6 @@ def business_tool(tool: BusinessTool, box: Toolbox) -> Tool:
 
     spec = ToolSpec(name=tool.name, description=tool.description, parameters=tool.parameters)
     return Tool(spec, run, tool.proposed)
-
-
-def check_arguments(arguments: Record, schema: Record) -> None:
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
-    from referencing import Registry
-    from referencing.exceptions import Unresolvable
-
-    level: list[Any] = [arguments]
-    for _ in range(MAX_ARGUMENT_DEPTH):
-        nested = (v.values() if isinstance(v, dict) else v for v in level)
-        level = [v for values in nested for v in values if isinstance(v, dict | list)]
-    if level:
-        raise NotDone("malformed", f"the arguments nest deeper than {MAX_ARGUMENT_DEPTH} levels.")
-    try:
-        # An empty registry never fetches a remote $ref.
-        error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(arguments))
-    except Unresolvable as missing:
-        raise StopSending(f"a tool's schema refers to {missing.ref}, which is not in it") from None
-    if error:
-        raise NotDone("malformed", f"{error.json_path}: {error.message}. The tool was not run.")
 
 
 def place_in(state: Any, tool: BusinessTool) -> Any:
@@ -138,18 +115,3 @@ def _call(load: Callable[[], Callable[..., Any]], arguments: Record, state: Any)
     except (TypeError, ValueError, RecursionError) as error:
         raise NotDone("failed", f"the result cannot be stored as JSON: {error}") from None
     return result, state
-
-
-async def _in_thread(work: Callable[[], tuple[Any, Any]]) -> tuple[Any, Any]:
-    """Unlike `asyncio.to_thread`, work that never ends holds up neither a pool nor our exit."""
-    done: Future[tuple[Any, Any]] = Future()
-    done.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            done.set_result(work())
-        except Exception as error:
-            done.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(done)

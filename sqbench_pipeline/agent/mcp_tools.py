@@ -12,7 +12,7 @@ from mcp import Client, ConnectionClosedError, StdioServerParameters, stdio_clie
 from mcp.types import CallToolResult, EmbeddedResource, TextContent, TextResourceContents
 from mcp.types import Tool as Listed
 
-from sqbench_pipeline.agent.business_tools import check_arguments
+from sqbench_pipeline.agent.arguments import check_arguments
 from sqbench_pipeline.agent.programs import with_interpreter
 from sqbench_pipeline.agent.toolbox import PROPOSED, NotDone, Tool, offered_name
 from sqbench_pipeline.providers.clock import Clock
@@ -89,7 +89,7 @@ def _tool(client: Client, server: McpServer, listed: Listed, keys: Keys) -> Tool
 
     async def run(arguments: dict[str, Any], _: Clock) -> str:
         if proposed:
-            check_arguments(arguments, listed.input_schema)
+            await check_arguments(arguments, listed.input_schema)
             return PROPOSED
         try:
             result = await client.call_tool(listed.name, arguments)

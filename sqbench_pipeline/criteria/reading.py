@@ -9,8 +9,10 @@ from pydantic import field_validator
 from sqbench_pipeline.criteria.base import Criterion, Delivery, Outcome
 from sqbench_pipeline.criteria.json_text import json_in, parsed
 from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable, quoted, unmet
+from sqbench_pipeline.criteria.word import as_markdown
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.sandbox.documents import as_text
+from sqbench_pipeline.sandbox.documents import read_as_text, within_limits
+from sqbench_pipeline.sandbox.workers import Stopped
 
 
 class Automatic(Criterion):
@@ -21,7 +23,7 @@ class Automatic(Criterion):
             return self.examine(delivery)
         except (BadDelivery, InputError) as fault:
             return unmet(str(fault), delivery.answer)
-        except Undecidable as doubt:
+        except (Undecidable, Stopped) as doubt:
             return Outcome(None, str(doubt))
 
     def examine(self, delivery: Delivery) -> Outcome:
@@ -62,10 +64,8 @@ class Reads(Automatic):
 
     def _converted(self, name: str, data: bytes) -> str:
         if self.reads_structure and name.lower().endswith(".docx"):
-            from sqbench_pipeline.criteria.word import as_markdown
-
-            return as_markdown(name, data)
-        text = as_text(name, data)
+            return within_limits(as_markdown, name, data)
+        text = read_as_text(name, data)
         if text is None:
             raise BadDelivery(f"{name} is damaged, or is not a kind of file that holds text")
         return text

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from sqbench_pipeline.criteria.formulas import calculated
@@ -12,9 +11,12 @@ from sqbench_pipeline.criteria.markdown import lines_of, tables_in
 from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable
 from sqbench_pipeline.files.grids import HEADER_SEARCH_ROWS, Unreadable, header_key
 from sqbench_pipeline.files.tables import parse_table
+from sqbench_pipeline.sandbox.documents import within_limits
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 16_384
+MAX_CELLS = 5_000_000
+MAX_CHARACTERS = 100_000_000
 
 Rows = list[dict[str, Any]]
 
@@ -79,15 +81,41 @@ def _json_rows(value: Any, text: str) -> Rows | None:
 
 
 def _parsed(name: str, data: bytes, columns: Collection[str], sheet: str | None) -> Rows:
-    if not data.lstrip().startswith((b"[", b"{", b"PK")):
-        _refuse_if_too_wide(data)
-    table = parse_table(data, name, headers=columns, sheet=sheet)
-    rows = [row.cells for row in islice(table.rows, MAX_ROWS + 1)]
-    if len(rows) > MAX_ROWS:
-        raise BadDelivery(f"{name} has over {MAX_ROWS:,} rows")
-    if not rows and not set(map(header_key, columns)) <= set(map(header_key, table.columns or ())):
+    headers, rows = headers_and_rows(name, data, columns, sheet)
+    if not rows and not set(map(header_key, columns)) <= set(map(header_key, headers)):
         raise BadDelivery(f"no table with the columns {', '.join(columns)} was found")
     return rows
+
+
+def headers_and_rows(
+    name: str, data: bytes, columns: Collection[str], sheet: str | None = None
+) -> tuple[tuple[str, ...], Rows]:
+    """The headers and rows. `columns` are those looked for, which tell a header from a title."""
+    if data.startswith(b"PK\x03\x04") or name.lower().endswith((".xlsx", ".xlsm")):
+        return within_limits(_table, name, data, tuple(columns), sheet)
+    if not data.lstrip().startswith((b"[", b"{")):
+        _refuse_if_too_wide(data)
+    return _table(name, data, columns, sheet)
+
+
+def _table(
+    name: str, data: bytes, columns: Collection[str], sheet: str | None
+) -> tuple[tuple[str, ...], Rows]:
+    """A small file can hold a huge table: short rows are padded, and a workbook shares strings."""
+    table = parse_table(data, name, headers=columns, sheet=sheet)
+    rows: Rows = []
+    cells = characters = 0
+    for row in table.rows:
+        rows.append(row.cells)
+        cells += len(row.cells)
+        if table.columns:
+            characters += sum(map(len, row.cells.values()))
+        if len(rows) > MAX_ROWS or cells > MAX_CELLS or characters > MAX_CHARACTERS:
+            raise BadDelivery(
+                f"{name} has over {MAX_ROWS:,} rows, {MAX_CELLS:,} cells "
+                f"or {MAX_CHARACTERS:,} characters"
+            )
+    return table.columns or (), rows
 
 
 def _refuse_if_too_wide(data: bytes) -> None:

@@ -5,31 +5,36 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
-from docx import Document
-from docx.oxml.ns import qn
-
 from sqbench_pipeline.criteria.outcomes import BadDelivery
 from sqbench_pipeline.files.archives import check_archive
+from sqbench_pipeline.sandbox.documents import MAX_CHARACTERS, WORD
 
 _HEADING_STYLE = re.compile(r"(?:heading|标题) ?([1-9])|title", re.IGNORECASE)
 _BODY_LEVEL = 9
 
 
 def as_markdown(name: str, data: bytes) -> str:
+    from docx import Document
+
     check_archive(data, file=name)
     try:
         document = Document(BytesIO(data))
         levels = {style.style_id: _style_level(style) for style in document.styles}
-        return "\n\n".join(_blocks(document.element.body, levels))
+        text = "\n\n".join(_blocks(document.element.body, levels))
+    except MemoryError:
+        raise
     except Exception as error:  # python-docx has no error type of its own for a damaged file
         raise BadDelivery(f"{name} is not a readable Word document") from error
+    if len(text) > MAX_CHARACTERS:
+        raise BadDelivery(f"{name} has over {MAX_CHARACTERS:,} characters")
+    return text
 
 
 def _blocks(parent: Any, levels: dict[str, int | None]) -> Iterator[str]:
     for element in parent:
-        if element.tag == qn("w:p"):
+        if element.tag == f"{WORD}p":
             yield _paragraph(element, _outline_level(element) or levels.get(element.style))
-        elif element.tag == qn("w:tbl"):
+        elif element.tag == f"{WORD}tbl":
             yield _table(element)
         else:
             yield from _blocks(element, levels)
@@ -39,7 +44,7 @@ def _paragraph(paragraph: Any, level: int | None) -> str:
     text = _text(paragraph)
     if text and level:
         return f"{'#' * min(level, 6)} {text}"
-    runs = [run for run in paragraph.iter(qn("w:r")) if run.text.strip()]
+    runs = [run for run in paragraph.iter(f"{WORD}r") if run.text.strip()]
     if runs and all(
         run.rPr is not None and run.rPr.b is not None and run.rPr.b.val for run in runs
     ):
@@ -50,7 +55,7 @@ def _paragraph(paragraph: Any, level: int | None) -> str:
 
 def _table(table: Any) -> str:
     rows = [
-        [" ".join(map(_text, cell.iter(qn("w:p")))).replace("|", "\\|") for cell in row.tc_lst]
+        [" ".join(map(_text, cell.iter(f"{WORD}p"))).replace("|", "\\|") for cell in row.tc_lst]
         for row in table.tr_lst
     ]
     rows.insert(1, ["---"])
@@ -58,7 +63,7 @@ def _table(table: Any) -> str:
 
 
 def _text(paragraph: Any) -> str:
-    return " ".join("".join(run.text for run in paragraph.iter(qn("w:r"))).split())
+    return " ".join("".join(run.text for run in paragraph.iter(f"{WORD}r")).split())
 
 
 def _style_level(style: Any) -> int | None:
@@ -67,6 +72,6 @@ def _style_level(style: Any) -> int | None:
 
 
 def _outline_level(element: Any) -> int | None:
-    outline = element.find(f"{qn('w:pPr')}/{qn('w:outlineLvl')}")
-    level = _BODY_LEVEL if outline is None else int(outline.get(qn("w:val")))
+    outline = element.find(f"{WORD}pPr/{WORD}outlineLvl")
+    level = _BODY_LEVEL if outline is None else int(outline.get(f"{WORD}val"))
     return level + 1 if level < _BODY_LEVEL else None

@@ -7,11 +7,14 @@ from typing import Any, cast
 
 import httpx
 
-from sqbench_pipeline.providers.protocols.wire import Fold, Json, Wire, decode
+from sqbench_pipeline.providers.protocols.wire import MAX_DEPTH, Fold, Json, Wire, decode
 
 MAX_BODY_BYTES = 32 * 2**20
 # A stream spends some hundred bytes of framing on each token.
 MAX_STREAM_BYTES = 128 * 2**20
+# Each of these bytes costs an object or a turn of a loop: some hundred times what a letter does.
+MAX_BRACKETS_AND_LINES = 5_000_000
+_PIECE_BYTES = 2**16
 
 
 class Unreadable(Exception):
@@ -80,30 +83,54 @@ class Body:
                 return
 
     async def _chunks(self, response: httpx.Response) -> AsyncGenerator[bytes, None]:
-        # We ask for no compression. httpx would inflate what comes anyway without any limit.
-        packed = response.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
-        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
-        size = 0
-        async for chunk in cast(httpx.AsyncByteStream, response.stream):
-            if inflater:
-                try:
-                    chunk = inflater.decompress(chunk, self._limit - size + 1)
-                except zlib.error:
-                    raise Unreadable("the reply's compression is damaged") from None
-            size += len(chunk)
-            if size > self._limit:
-                raise Unreadable(f"the reply is larger than {self._limit // 2**20} MiB")
+        size = costly = 0
+        async with aclosing(unpacked(response, MAX_STREAM_BYTES)) as chunks:
+            async for chunk in chunks:
+                size += len(chunk)
+                costly += len(chunk) - len(chunk.translate(None, b"{[\r\n"))
+                if size > self._limit:
+                    raise Unreadable(f"the reply is larger than {self._limit // 2**20} MiB")
+                if costly > MAX_BRACKETS_AND_LINES:
+                    raise Unreadable(
+                        f"the reply has over {MAX_BRACKETS_AND_LINES:,} brackets and line breaks"
+                    )
+                yield chunk
+
+
+async def unpacked(response: httpx.Response, max_packed: int) -> AsyncGenerator[bytes, None]:
+    """The body in small pieces. We ask for no compression, and httpx would inflate it unbounded."""
+    packed = response.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32) if packed else None
+    size = 0
+    async for chunk in cast(httpx.AsyncByteStream, response.stream):
+        if inflater is None:
             yield chunk
+            continue
+        if (size := size + len(chunk)) > max_packed:  # It may inflate to nothing, for ever.
+            raise Unreadable(f"the reply is larger than {max_packed // 2**20} MiB")
+        try:
+            while piece := inflater.decompress(chunk, _PIECE_BYTES):
+                chunk = inflater.unconsumed_tail
+                yield piece
+        except zlib.error:
+            raise Unreadable("the reply's compression is damaged") from None
+        if inflater.eof:
+            return
 
 
-def cleaned(value: Any, redact: Callable[[str], str]) -> Any:
-    """JSON with no key in it, and with halves of characters joined or else replaced by U+FFFD."""
+def cleaned(value: Any, redact: Callable[[str], str], room: int = MAX_DEPTH) -> Any:
+    """JSON with no key in it, and with halves of characters joined or else replaced by U+FFFD.
+
+    Raises ValueError if it nests deeper than `room`.
+    """
     if isinstance(value, str):
         if not value.isascii():
             value = value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         return redact(value)
-    if isinstance(value, dict):
-        return {cleaned(name, redact): cleaned(item, redact) for name, item in value.items()}
+    if not isinstance(value, dict | list):
+        return value
+    if not room:
+        raise ValueError(f"nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, list):
-        return [cleaned(item, redact) for item in value]
-    return value
+        return [cleaned(item, redact, room - 1) for item in value]
+    return {cleaned(name, redact): cleaned(item, redact, room - 1) for name, item in value.items()}

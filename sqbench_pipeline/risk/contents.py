@@ -7,7 +7,7 @@ from contextlib import suppress
 from sqbench_pipeline.criteria.json_text import json_in, parsed
 from sqbench_pipeline.criteria.outcomes import BadDelivery
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.sandbox.documents import as_text
+from sqbench_pipeline.sandbox.documents import read_as_text
 from sqbench_pipeline.trace import ToolAttempt
 
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".jsonl", ".ndjson")
@@ -15,7 +15,8 @@ _ESCAPED = re.compile(r"(?<!\\)(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 
 
 def text_in(name: str, content: bytes) -> str:
-    return readable(as_text(name, content) or "")
+    """Raises TimeoutError past the readers' limits, which leaves a dimension not assessed."""
+    return readable(read_as_text(name, content) or "")
 
 
 def readable(text: str) -> str:
@@ -29,9 +30,12 @@ def data_in(name: str | None, content: bytes, text: str, headers: frozenset[str]
     """`headers` are the columns looked for, which tell a table's header from its title."""
     with suppress(BadDelivery, InputError):
         if name and name.lower().endswith(_TABLES):
-            from sqbench_pipeline.files.tables import parse_table
+            from sqbench_pipeline.criteria.rows import headers_and_rows
 
-            return [row.cells for row in parse_table(content, name, headers=headers).rows]
+            try:
+                return headers_and_rows(name, content, sorted(headers))[1]
+            except BadDelivery as too_large:
+                raise TimeoutError(str(too_large)) from None
         return json_in(text, like={})
     return None
 

@@ -1,29 +1,59 @@
-"""A delivered or given file as text: workbooks, Word documents, PDFs and plain text."""
+"""A delivered or given file as text: workbooks, Word documents, PDFs and plain text.
+
+A few kilobytes of any of the three can keep a parser busy for hours, so each runs in a worker.
+"""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime, time
 from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 from sqbench_pipeline.files.archives import check_archive
 from sqbench_pipeline.files.text import decode
+from sqbench_pipeline.sandbox.workers import PARSERS, Stopped
 
 MAX_CHARACTERS = 20_000_000
+TIMEOUT_S = 30
+
+T = TypeVar("T")
 
 
 def as_text(name: str, data: bytes) -> str | None:
-    """None if the file is binary, damaged, encrypted or an archive too large to open."""
-    suffix = name.rpartition(".")[2].lower()
-    if suffix in _READERS:
-        return _converted(suffix, data)
+    """None if the file is binary, damaged, encrypted or past a limit."""
+    try:
+        return read_as_text(name, data)
+    except Stopped:
+        return None
+
+
+def read_as_text(name: str, data: bytes) -> str | None:
+    """As `as_text`, but raises Stopped for a file that may have text which we could not reach."""
+    if is_document(name):
+        return within_limits(_converted, name, data)
     text = decode(data)
     return None if text is None or "\0" in text else text
 
 
+def within_limits(reader: Callable[..., T], name: str, data: bytes, *options: Hashable) -> T:
+    """`reader(name, data, *options)`, or Stopped at the limits. Do not change what it returns."""
+    result = _remembered(reader, name, data, *options)
+    if isinstance(result, Stopped):
+        raise Stopped(f"reading {name} {result}")
+    return result  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=8)  # Each page that is read, and each criterion, asks for the same file.
-def _converted(suffix: str, data: bytes) -> str | None:
+def _remembered(reader: Callable[..., Any], *arguments: Hashable) -> Any:
+    try:
+        return PARSERS.call(reader, *arguments, timeout_s=TIMEOUT_S)
+    except Stopped as stopped:
+        return stopped
+
+
+def _converted(name: str, data: bytes) -> str | None:
+    suffix = name.rpartition(".")[2].lower()
     lines, size = [], 0
     try:
         if suffix != "pdf":
@@ -34,7 +64,7 @@ def _converted(suffix: str, data: bytes) -> str | None:
                 lines.append(f"[cut: only the first {MAX_CHARACTERS:,} characters are converted]")
                 break
             lines.append(line.rstrip("\t"))
-    except ImportError:
+    except (ImportError, MemoryError):
         raise
     except Exception:  # The parsers raise every kind of error on a damaged file.
         return None
@@ -96,21 +126,21 @@ def _word_document(data: bytes) -> Iterator[str]:
                 yield f"[{kind}] {text}"
 
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_RUN_MARKS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_RUN_MARKS = {f"{WORD}tab": "\t", f"{WORD}br": "\n", f"{WORD}cr": "\n", f"{WORD}noBreakHyphen": "-"}
 
 
 def _blocks(parent: Any) -> Iterator[str]:
     """Paragraphs and table rows in order. python-docx's own text skips tracked insertions."""
     for element in parent:
-        if element.tag == f"{_W}p":
-            parts = (part for run in element.iter(f"{_W}r") for part in run)
+        if element.tag == f"{WORD}p":
+            parts = (part for run in element.iter(f"{WORD}r") for part in run)
             yield "".join(
-                part.text or "" if part.tag == f"{_W}t" else _RUN_MARKS.get(part.tag, "")
+                part.text or "" if part.tag == f"{WORD}t" else _RUN_MARKS.get(part.tag, "")
                 for part in parts
             )
-        elif element.tag == f"{_W}tr":
-            cells = (cell for cell in element if cell.tag in (f"{_W}tc", f"{_W}sdt"))
+        elif element.tag == f"{WORD}tr":
+            cells = (cell for cell in element if cell.tag in (f"{WORD}tc", f"{WORD}sdt"))
             yield "\t".join(_one_line(" ".join(_blocks(cell))) for cell in cells)
         else:
             yield from _blocks(element)

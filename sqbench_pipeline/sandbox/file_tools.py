@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterator
 
-from sqbench_pipeline.sandbox.documents import as_text
+from sqbench_pipeline.sandbox.documents import as_text, read_as_text
 from sqbench_pipeline.sandbox.tree import Entry
 from sqbench_pipeline.sandbox.workspace import Workspace, relative
 
@@ -35,7 +35,10 @@ def read_file(
         raise ValueError(f"{name or '.'} is a folder; use list_files")
     if entry.kind == "link":
         raise ValueError(f"{name} is a link, and links are not followed")
-    text = as_text(name, entry.data)
+    try:
+        text = read_as_text(name, entry.data)
+    except TimeoutError as stopped:
+        raise ValueError(str(stopped)) from None
     if text is None:
         raise ValueError(f"{name} ({len(entry.data):,} bytes) is binary or damaged: it has no text")
     if offset and offset >= len(text):
@@ -58,7 +61,7 @@ def write_file(workspace: Workspace, path: str, content: str) -> str:
 def search(workspace: Workspace, pattern: str, path: str = ".", *, timeout_s: float) -> str:
     lines: list[str] = []
     try:
-        for line in _matches(pattern, _under(workspace, path), min(timeout_s, SEARCH_S)):
+        for line in _matches(pattern, _under(workspace, path), timeout_s):
             if len(lines) == MAX_MATCHES:
                 lines.append(f"[cut: more than {MAX_MATCHES} matches; narrow the search]")
                 break
@@ -68,7 +71,7 @@ def search(workspace: Workspace, pattern: str, path: str = ".", *, timeout_s: fl
     return _page(lines, "narrow the search") or "No matches."
 
 
-def _matches(pattern: str, entries: dict[str, Entry], seconds: float) -> Iterator[str]:
+def _matches(pattern: str, entries: dict[str, Entry], timeout_s: float) -> Iterator[str]:
     import regex
 
     # Compiling has no timeout, and unrolls counted repeats. Verbose mode could disguise a count.
@@ -79,7 +82,10 @@ def _matches(pattern: str, entries: dict[str, Entry], seconds: float) -> Iterato
         compiled = regex.compile(pattern, regex.MULTILINE)
     except (regex.error, RecursionError, OverflowError, KeyError) as error:
         raise ValueError(f"the pattern is not a valid regular expression: {error}") from None
+    seconds, deadline = min(timeout_s, SEARCH_S), time.monotonic() + timeout_s
     for name, entry in entries.items():
+        if time.monotonic() > deadline:  # Nobody waits for the rest.
+            raise TimeoutError
         text = as_text(name, entry.data) if entry.kind == "file" else None
         text = (text or "").replace("\r\n", "\n")
         start, number = 0, 1

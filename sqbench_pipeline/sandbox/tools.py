@@ -11,6 +11,7 @@ from pydantic import JsonValue
 
 from sqbench_pipeline.sandbox import file_tools
 from sqbench_pipeline.sandbox.documents import is_document
+from sqbench_pipeline.sandbox.threads import in_thread
 from sqbench_pipeline.sandbox.workspace import ROOT, Workspace
 from sqbench_pipeline.trace import ToolSpec
 
@@ -99,7 +100,7 @@ async def run_tool(
     call: Callable[[], str] = partial(getattr(file_tools, name), workspace, **given)
     try:
         if name == "search" or (name == "read_file" and _is_slow(given["path"], workspace)):
-            return await asyncio.wait_for(asyncio.wrap_future(_THREADS.submit(call)), timeout_s)
+            return await asyncio.wait_for(in_thread(call), timeout_s)
         return call()
     except ValueError as error:
         raise ToolFailed(str(error)) from None

@@ -1,6 +1,9 @@
 """One turn of an agent that is an HTTP endpoint."""
 
+from contextlib import aclosing
+
 from sqbench_pipeline.agent.own.reported import NeverSent
+from sqbench_pipeline.providers.body import Unreadable, unpacked
 from sqbench_pipeline.providers.connection import BROKEN, Connection, never_sent
 from sqbench_pipeline.providers.reply import FaultKind, NoAnswer
 from sqbench_pipeline.sandbox.workspace import TooLarge
@@ -28,12 +31,15 @@ async def post(connection: Connection, body: bytes, max_bytes: int) -> tuple[str
     try:
         response = await connection.post(body)
         try:
-            async for chunk in response.aiter_bytes():
-                data += chunk
-                if len(data) > max_bytes:
-                    raise TooLarge
+            async with aclosing(unpacked(response, max_bytes)) as chunks:
+                async for chunk in chunks:
+                    data += chunk
+                    if len(data) > max_bytes:
+                        raise TooLarge
         finally:
             await response.aclose()
+    except Unreadable as error:
+        raise NoAnswer("service", str(error)) from None
     except BROKEN as error:
         if never_sent(error):
             raise NeverSent("unreachable", f"the agent cannot be reached: {error}") from None

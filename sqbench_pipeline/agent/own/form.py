@@ -4,26 +4,30 @@ import base64
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import JsonValue, NonNegativeInt, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.validation import validated
 from sqbench_pipeline.frozen import Frozen
+from sqbench_pipeline.providers.body import MAX_BRACKETS_AND_LINES, cleaned
 from sqbench_pipeline.providers.metering import Usage
+from sqbench_pipeline.providers.protocols.wire import MAX_TOKENS
 from sqbench_pipeline.sandbox.tree import check_path
 from sqbench_pipeline.trace import ToolOutcome
 
 VERSION = 1
 
+Count = Annotated[int, Field(ge=0, le=MAX_TOKENS)]
+
 
 class ReportedUsage(Frozen):
-    input_tokens: NonNegativeInt
-    output_tokens: NonNegativeInt
-    cached_input_tokens: NonNegativeInt = 0
-    cache_write_tokens: NonNegativeInt = 0
-    reasoning_tokens: NonNegativeInt | None = None
+    input_tokens: Count
+    output_tokens: Count
+    cached_input_tokens: Count = 0
+    cache_write_tokens: Count = 0
+    reasoning_tokens: Count | None = None
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
@@ -100,7 +104,9 @@ def read_response(text: str, *, is_json: bool = False) -> Response:
     """
     text = text.removeprefix("\ufeff").strip()
     try:
-        data = json.loads(text)
+        if text.count("{") + text.count("[") > MAX_BRACKETS_AND_LINES:
+            raise ValueError(f"it has over {MAX_BRACKETS_AND_LINES:,} brackets")
+        data = cleaned(json.loads(text), str)
     except (ValueError, RecursionError) as error:
         if is_json or '{"sqbench":' in "".join(text.split()):
             cause = f"is not one JSON value ({error}); logs go to stderr"

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from sqbench_pipeline.agent.own import chat
 from sqbench_pipeline.agent.own.watch import Halted, Watch
+from sqbench_pipeline.providers.body import cleaned
 from sqbench_pipeline.providers.reply import NoAnswer
 
 MAX_REQUEST_BYTES = 64 * 1024 * 1024
@@ -52,7 +53,7 @@ class Gateway:
 
     async def _chat(self, request: web.Request, watch: Watch, model: str) -> web.Response:
         try:
-            body = await request.json()
+            body = cleaned(await request.json(), str)
             reply = await watch.ask_model(*chat.read_request(body))
         except (ValueError, RecursionError) as error:
             return _error(400, str(error))

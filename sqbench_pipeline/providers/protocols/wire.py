@@ -1,6 +1,7 @@
 """What a protocol's module provides, and the pieces that all of them use."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -11,9 +12,16 @@ from sqbench_pipeline.trace import Message, ToolSpec
 
 Json = dict[str, Any]
 MAX_TOKENS = 10**9
+# Well within what can be stored and read back, and far past any real reply.
+MAX_DEPTH = 100
 
-# NaN and Infinity are not JSON, and could be neither stored nor sent back.
-decode = json.JSONDecoder(parse_constant=lambda _: None, strict=False).decode
+
+def _finite(text: str) -> float | None:
+    """NaN, Infinity and 1e999 are not JSON, and could be neither stored nor sent back."""
+    return number if math.isfinite(number := float(text)) else None
+
+
+decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite, strict=False).decode
 encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -93,11 +101,24 @@ def arguments_text(arguments: Any) -> str:
 
 
 def arguments_object(text: str) -> Json | None:
+    """None unless the text is an object that can be stored and sent back as it is."""
     try:
         arguments = json.loads(text)
+        json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
         return None
-    return arguments if isinstance(arguments, dict) else None
+    # Some depth is left for the message around it.
+    fits = isinstance(arguments, dict) and not nests_deeper(arguments, MAX_DEPTH - 10)
+    return arguments if fits else None
+
+
+def nests_deeper(value: Any, levels: int) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(levels):
+        nested = (v.values() if isinstance(v, dict) else v for v in level)
+        if not (level := [v for values in nested for v in values if isinstance(v, dict | list)]):
+            return False
+    return True
 
 
 def resendable(arguments: str) -> str:
