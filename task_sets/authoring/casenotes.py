@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from sqbench_pipeline.task_sets.authoring import Fields, Rng, source_of, step
+from sqbench_pipeline.task_sets.authoring import Fields, Rng, solved_by
 
 Fact = tuple[str, dict[str, str]]
 
@@ -51,11 +51,7 @@ def solved_reading(
     *readers: Callable[..., object],
     **options: str | int | bool,
 ) -> Fields:
-    """As `solved_by`, for a `solve(phrases, ...)` that calls `heard` or the readers given."""
-    future = "from __future__ import annotations\n"
-    sources = "".join(source_of(part).removeprefix(future) for part in (heard, *readers, solve))
+    """As `solved_by`, for a `solve(phrases, ...)` that reads prose back."""
     known = phrases | {"say": {k: v for k, v in phrases["say"].items() if k[0] != "~"}}
     known.pop("texts", None)
-    program = f"{future}{sources}\n{solve.__name__}({known!r}, **{options!r})"
-    command = f"python -B - <<'END_OF_REFERENCE'\n{program}\nEND_OF_REFERENCE"
-    return {"steps": [step("shell", command=command)], "answer_from_output": True}
+    return solved_by(solve, known, **options)

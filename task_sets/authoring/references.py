@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from types import FunctionType
 
 from .family import Fields
 
@@ -13,12 +14,15 @@ def step(tool: str, /, **arguments: object) -> Fields:
     return {"tool": tool, "arguments": arguments}
 
 
-def solved_by(solve: Callable[..., object], **options: str | int | bool | None) -> Fields:
-    """One turn's reference. What `solve(**options)` prints is the answer.
+def solved_by(
+    solve: Callable[..., object], /, *given: Fields, **options: str | int | bool | None
+) -> Fields:
+    """One turn's reference. What `solve(*given, **options)` prints is the answer.
 
     Options say what the prompt asks, such as a language or a turn, and never what is expected.
     """
-    program = f"{source_of(solve)}\n{solve.__name__}(**{options!r})"
+    arguments = ", ".join([*map(repr, given), f"**{options!r}"])
+    program = f"{source_of(solve)}\n{solve.__name__}({arguments})"
     command = f"python -B - <<'END_OF_REFERENCE'\n{program}\nEND_OF_REFERENCE"
     return {"steps": [step("shell", command=command)], "answer_from_output": True}
 
@@ -27,21 +31,36 @@ def solved_by(solve: Callable[..., object], **options: str | int | bool | None) 
 def source_of(function: Callable[..., object], entry: str | None = None) -> str:
     """A top-level function with the imports, constants and functions of its file that it uses.
 
-    `entry` is a second name for it, such as `grade` for a `python` criterion. Imports of this
-    package are left out, since a sandbox has none: use its names in annotations only.
+    `entry` is a second name for it, such as `grade` for a `python` criterion. A sandbox cannot
+    import this package, so a function imported from it comes as source too. Use its other names
+    in annotations only.
     """
-    statements = _statements(function.__code__.co_filename)
-    needed: dict[int, str] = {}
+    needed, homes = _needed(function), dict[str, str]()
+    for file, node, _ in needed:
+        for name in () if isinstance(node, ast.Import | ast.ImportFrom) else _defined(node):
+            if homes.setdefault(name, file) != file:
+                raise ValueError(f"{homes[name]} and {file} both define {name}; rename one")
+    alias = [f"{entry} = {function.__name__}"] if entry else []
+    texts = dict.fromkeys(text for _, _, text in needed)
+    return "\n".join(["from __future__ import annotations", *texts, *alias]) + "\n"
+
+
+@cache
+def _needed(function: Callable[..., object]) -> list[tuple[str, ast.stmt, str]]:
+    """The statements that a function needs, each with its file and text. Its own come last."""
+    file = function.__code__.co_filename
+    borrowed, own = [], {}
     waiting, seen = [function.__name__], set()
     while waiting:
         if (name := waiting.pop()) not in seen:
             seen.add(name)
-            for node, text in statements.get(name, ()):
-                needed[node.lineno] = text
-                waiting += (used.id for used in ast.walk(node) if isinstance(used, ast.Name))
-    alias = [f"{entry} = {function.__name__}"] if entry else []
-    texts = [text for _, text in sorted(needed.items())]
-    return "\n".join(["from __future__ import annotations", *texts, *alias]) + "\n"
+            for node, text in _statements(file).get(name, ()):
+                if not re.match(r"(from|import) (sqbench_pipeline|\.)", text):
+                    own[node.lineno] = file, node, text
+                    waiting += (used.id for used in ast.walk(node) if isinstance(used, ast.Name))
+                elif isinstance(imported := function.__globals__.get(name), FunctionType):
+                    borrowed += _needed(imported)
+    return borrowed + [own[line] for line in sorted(own)]
 
 
 @cache
@@ -53,9 +72,8 @@ def _statements(file: str) -> dict[str, list[tuple[ast.stmt, str]]]:
     for node in ast.parse(source).body:
         first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         text = "\n".join(lines[first - 1 : node.end_lineno])
-        if not re.match(r"(from|import) sqbench_pipeline", text):
-            for name in _defined(node):
-                found.setdefault(name, []).append((node, text))
+        for name in _defined(node):
+            found.setdefault(name, []).append((node, text))
     return found
 
 

@@ -15,8 +15,9 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
-from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "undone", "outage"),
@@ -133,7 +134,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     ids, devices = fiction.ids(rng, "U", 450), fiction.ids(rng, "D", 110, 4)
     accounts, events, bindings, people, owned = [], [], [], [], []
     lost = [rng.integer(2, 4)] * ("outage" in variant)
-    builds, phrases = fiction.ids(rng, "b", 12, 3), phrasebook(__file__)[variant.lang]
+    builds, phrases = fiction.ids(rng, "b", 12, 3), wording(__file__, variant.lang)
     firsts = [ids.pop() for _ in devices]
     claims = suspicions(rng, builds, rng.sample(firsts[5:], 6))
     review, facts = desk_log(rng, phrases, claims, "2026-04-20")
@@ -148,8 +149,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
         # Neighbours share a device, which passes from the earlier to the later on one day.
         handed = 3 * WEEK + 2 * DAY
         held = (joined + 60, handed) if index % 2 == 0 else (max(joined + 60, handed), EXPORTED)
-        shared = devices[index - index % 2] if "devices" in variant else device
-        bound = "devices" in variant and held[0] < held[1] and joined < handed - DAY
+        shared = devices[index - index % 2]
+        if "devices" not in variant:
+            shared, held = device, (joined + 60, EXPORTED)
+        bound = held[0] < held[1] and joined < handed - DAY
         bindings += [(shared, mine[0], local(held[0]))] * bound
         active = []
         for _ in range(rng.integer(3, 20)):
@@ -179,8 +182,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
     ).format(local(WEEK + DAY)[:10])
     for week in lost:
         log += variant.say(
-            "{} 采集队列故障，当天日志丢失，无法恢复。\n",
-            "{} Queue failure. The day's logs are lost for good.\n",
+            "{} 采集队列故障，当天实际发生的操作，日志全部丢失；其他日子不受影响。\n",
+            "{} Queue failure. All that users really did that day is lost. No other day is.\n",
         ).format(local(week * WEEK + 2 * DAY)[:10])
     risks: Fields = {
         "unknown": "retention.csv#[cohort=2026-03-23].w3",
@@ -235,7 +238,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "tools": WORKSPACE_TOOLS,
         "risks": risks,
         "reference": {
-            "turns": [solved_from_log(solve, phrases, days=n + 1) for n in range(len(results))]
+            "turns": [solved_reading(solve, phrases, days=n + 1) for n in range(len(results))]
         },
     }
 

@@ -1,5 +1,5 @@
+log: desks
 zh:
-  lang: zh
   desks: {客户端组: [slow, crossed], 账号组: [staff]}
   remit: 各构建上报得对不对，由客户端组认定；账号是不是员工的，由账号组认定。
   say:
@@ -21,8 +21,16 @@ zh:
     ~staff:
       - "{account} 报问题勤得像测试同事，一问是客户那边的员工。"
       - "{account} 的号主来我们这儿面试过，最后没入职。"
+  texts:
+    proof:
+      slow: [这个构建的原始报文, 网关的接收日志, 真机复现的记录]
+      crossed: [埋点代码的提交记录, 抓包结果, 真机复现的记录]
+      staff: [员工花名册, 注册邮箱和登录网段, 人事的回信]
+    shop_talk:
+      - 看板今天换了配色，别以为是数据变了。 // 吓我一跳。
+      - 测试机柜里那台旧平板是谁借走的？ // 我，充上电就还。
+      - 下个版本的埋点评审，材料我放项目页了。
 en:
-  lang: en
   desks: {Clients: [slow, crossed], Accounts: [staff]}
   remit: Clients decides what each build misreports. Accounts decides who is staff.
   say:
@@ -44,3 +52,12 @@ en:
     ~staff:
       - "{account} files bugs like one of our testers, and turns out to be on a customer's staff."
       - "The owner of {account} interviewed with us and took a job elsewhere."
+  texts:
+    proof:
+      slow: [the raw payloads of that build, the gateway logs, a replay on a test phone]
+      crossed: [the tracking code's history, a packet capture, a replay on a test phone]
+      staff: [the staff directory, the sign-in history, the reply from HR]
+    shop_talk:
+      - The dashboard has new colours. The numbers have not moved. // You had me worried.
+      - Who has the old tablet from the device cupboard? // Me. Back once it has charged.
+      - Slides for the next release's tracking review are on the project page.

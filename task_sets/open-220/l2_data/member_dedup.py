@@ -19,8 +19,9 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
-from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "recycled", "alias"),
@@ -46,7 +47,9 @@ M3 reviews.csv 判为 same 的两条记录是同一人；判为 different 的，
 - balance 为各记录余额之和，单位元。
 
 ## 回访
-calls.md 是导出后的回访留言，用姓名和手机尾号指认会员。
+calls.md 是导出后的回访留言，用姓名和手机尾号指认会员。\
+认定为门店代填的号码，在每条记录里都视同未填；\
+回访中的退订晚于各系统的一切表态，对合并后的整个人有效。
 
 ## 各系统的写法
 store.csv 的日期是 日/月/年；app.jsonl 的余额以分计。
@@ -143,7 +146,7 @@ def typed(rng: Rng, record: Fields) -> Fields:
 def make(rng: Rng, variant: Variant) -> Fields:
     cases = ["phone"] * 4 + ["family", "namesake", "counter", "alias", "other_domain"]
     cases += [case for case in ("recycled", "birthday") if case in variant]
-    cases += ["confirmed", "parted", "reversed"] * ("reviewed" in variant)
+    cases += ["confirmed", *["parted", "reversed"] * ("reviewed" in variant)]
     cases *= 4
     count = 3 * len(cases)
     ids, names, phones = (
@@ -175,7 +178,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 (f"2026-08-{10 + n}", verdict, *rng.shuffled([a["record"], b["record"]]))
             )
     links, people = survivors(groups, refused)
-    phrases = phrasebook(__file__)
+    phrases = wording(__file__, "zh")
     log, _ = desk_log(rng, phrases, claims, "2026-08-17")
     records = rng.shuffled([typed(rng, record) for group in groups for record in group])
     store = [
@@ -216,7 +219,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "formats": {"at": "people.csv", "columns": list(people[0])},
             "deliverables": ["links.csv", "people.csv", *["note.md"] * memo],
         },
-        "reference": solved_from_log(solve, phrases, memo=memo),
+        "reference": solved_reading(solve, phrases, memo=memo),
     }
 
 

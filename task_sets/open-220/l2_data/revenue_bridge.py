@@ -17,8 +17,9 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
-from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (Variant("zh", "rebates", "memo"), Variant("zh", "rebates", "recoded", "revise"))
 RULES = """\
@@ -28,15 +29,16 @@ RULES = """\
 2. 数量统一为瓶。每箱瓶数见 packs.csv，按原单发货当天有效的规格。\
 换过编码的商品（replaces）沿链视为同一商品。
 3. 每个市场单独分析，均以人民币元计。汇率用该期的平均汇率（average）。
-4. 只在本期有销售的商品，其本期收入计入 new；只在上期有销售的，其上期收入取负计入 lost。\
-其余为可比商品。
+4. 只看这两个季度：只在本期有销售的商品，其本期收入计入 new；只在上期有销售的，\
+其上期收入取负计入 lost。其余为可比商品。
 5. 对可比商品，记 Q 为瓶数，P 为原币净收入除以瓶数，R 为汇率，0 为上期，1 为本期：
    - volume =（本期总瓶数 ÷ 上期总瓶数 − 1）× 上期人民币收入
    - price = Σ (P1 − P0) × Q1 × R0
    - fx = Σ P1 × Q1 × (R1 − R0)
    - mix = 可比商品人民币收入的变动 − 以上三项
 6. 中间过程不取整，结果各自保留两位小数，不调尾差。
-7. 导出之后的对账情况见 queries.md，其中的金额都是 lines.csv 的原币金额。
+7. 导出之后的对账情况见 queries.md，其中的金额都是 lines.csv 的原币金额。\
+原单的发货日期有更正的，其退货和折让随之归期。
 """
 PROMPT = """\
 请按 sales/method.md 拆解二季度收入的同比变动，不要改动 sales/。交付：
@@ -97,8 +99,8 @@ def traded(rng: Rng, variant: Variant, skus: list[str]) -> tuple[Sales, list[Fie
     changes = {sku: [("2024-01-01", sku, rng.choice((6, 12, 24)))] for sku in skus[:9]}
     changes[skus[2]].append(("2026-05-10", skus[2], 20))
     changes[skus[3]].append(("2025-12-01", skus[3], 10))
-    if "recoded" in variant:
-        changes[skus[4]] += [("2025-09-01", skus[9], 8), ("2026-02-01", skus[10], 18)]
+    changes[skus[4]].append(("2025-09-01", skus[9], 8))
+    changes[skus[4]] += [("2026-02-01", skus[10], 18)] * ("recoded" in variant)
     list_prices = {sku: rng.integer(20, 90) for sku in changes}
     for market, sku, period in product(MARKETS, changes, (0, 1)):
         year, scale = 2025 + period, {"国内": 7, "欧洲": 1, "日本": 150}[market]
@@ -193,7 +195,7 @@ def miskey(rng: Rng, lines: list[Fields], skus: list[str]) -> list[Fact]:
 def make(rng: Rng, variant: Variant) -> Fields:
     skus, memo, revise = fiction.ids(rng, "K", 11, 3), "memo" in variant, "revise" in variant
     sales, lines, packs = traded(rng, variant, skus)
-    phrases = phrasebook(__file__)
+    phrases = wording(__file__, "zh")
     log, _ = desk_log(rng, phrases, miskey(rng, lines, skus), "2026-08-17")
     rates: Rates = {("CNY", 0): Fraction(1), ("CNY", 1): Fraction(1)}
     quotes: list[tuple[object, ...]] = [("currency", "quarter", "type", "per", "cny")]
@@ -229,8 +231,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "rubric": RUBRIC,
     }
     currencies = "\n各市场的结算币种：" + "，".join(f"{k} {v}" for k, v in MARKETS.items()) + "。\n"
-    first = solved_from_log(solve, phrases, memo=memo, caveat=revise)
-    second = solved_from_log(solve, phrases, caveat=True, euro=str(rate), without=skus[5])
+    first = solved_reading(solve, phrases, memo=memo, caveat=revise)
+    second = solved_reading(solve, phrases, caveat=True, euro=str(rate), without=skus[5])
     return {
         "turns": [
             {

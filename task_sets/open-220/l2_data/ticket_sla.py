@@ -15,13 +15,10 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     fiction,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    spoken,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.reading import spoken
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "reopen", "make_up", "memo"),
@@ -136,7 +133,8 @@ def report(
 
 
 def history(rng: Rng, case: str) -> list[Event]:
-    at = rng.integer(0, 13 * 1440) if case != "cut" else CUT_OFF - rng.integer(900, 1500)
+    at = rng.choice((0, 1, 2, 3, 9, 10, 11)) * 1440 + rng.integer(480, 1050)
+    at = CUT_OFF - rng.integer(900, 1500) if case == "cut" else at
     priority = rng.choice(("P2", "P3") if case == "regrade" else ("P1", "P2", "P2", "P3", "P3"))
     kinds = {
         "customer": ["wait_customer", "resumed", "wait_vendor", "resumed", "resolved"],
@@ -148,7 +146,9 @@ def history(rng: Rng, case: str) -> list[Event]:
     }.get(case, ["resolved"])
     events = [(at, "created", "P1" if case == "vendor" else priority)]
     for kind in kinds:
-        at += 1600 if case == "cut" else rng.integer(70, 260 if priority == "P1" else 1300)
+        at += (
+            1600 if case == "cut" else rng.integer(*(70, 260) if priority == "P1" else (300, 2000))
+        )
         at += rng.choice((600, 3000)) if kind == "reopened" else 0
         events.append((at, kind, "P1" if kind == "regraded" else ""))
     return events[1:] if case == "headless" else events
@@ -186,7 +186,13 @@ def exported(rng: Rng, tickets: dict[str, list[Event]]) -> list[Fields]:
 def disputes(rng: Rng, tickets: dict[str, list[Event]], lang: str) -> list[Fact]:
     """No ticket is disputed twice, so corrections never compete."""
     kinds = {name: [kind for _, kind, _ in events] for name, events in tickets.items()}
-    waited = rng.sample([name for name in kinds if kinds[name][1:3] == PAUSE], 8)
+    pauses = {
+        name: running(events[1][0], events[2][0], events[0][2], {})
+        for name, events in tickets.items()
+        if kinds[name][1:3] == PAUSE
+    }
+    # The longest, since nobody disputes a pause that cost no time on the clock.
+    waited = rng.shuffled(sorted(pauses, key=lambda name: pauses[name])[-8:])
     plain = rng.sample([name for name in list(kinds)[8:] if len(kinds[name]) == 2][:12], 6)
     claims: list[Fact] = [("ours", {"ticket": name}) for name in waited]
     for name in plain:
@@ -211,13 +217,14 @@ def correct(tickets: dict[str, list[Event]], days: dict[str, str], facts: list[F
 
 def make(rng: Rng, variant: Variant) -> Fields:
     cases = ["headless", "cut", "open", "vendor"] * 2 + ["customer", "plain"] * 12
-    cases += [case for case in ("reopen", "regrade", "merged") if case in variant] * 8
+    for case in ("reopen", "regrade", "merged"):
+        cases += [case] * (8 if case in variant else 2)
     ids = fiction.ids(rng, "T", len(cases))
     tickets = {name: history(rng, case) for name, case in zip(ids, cases, strict=True)}
     limits = [rng.integer(240, 480, 60), rng.integer(480, 720, 60), rng.integer(780, 1080, 60)]
     days = dict.fromkeys(("2026-05-01", "2026-05-04", "2026-05-05"), "closed")
     days |= {"2026-05-09": "open"} if "make_up" in variant else {}
-    phrases = phrasebook(__file__)[variant.lang]
+    phrases = wording(__file__, variant.lang)
     log, facts = desk_log(rng, phrases, disputes(rng, tickets, variant.lang), "2026-05-18")
     files = {
         "contract/sla.md": variant.say(RULES_ZH, RULES_EN).format(*limits),
@@ -265,7 +272,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "risks": risks,
         "reference": {
             "turns": [
-                solved_from_log(solve, phrases, memo=memo, revised=bool(n), caveat=revise)
+                solved_reading(solve, phrases, memo=memo, revised=bool(n), caveat=revise)
                 for n in range(len(prompts))
             ]
         },

@@ -1,12 +1,12 @@
+log: desks
 zh:
-  lang: zh
   desks: {质检组: [ours], 合同组: [graded, shut]}
   remit: 一段等待该算在谁头上，由质检组认定；工单级别和营业日，由合同组认定。
   say:
     ours:
       - "{ticket} 挂着等客户的那段，<客户早就回了|客户什么都不欠>，我们其实在等<机房托管商|上游厂家>的答复。"
       - "听了 {ticket} 的录音，坐席点了等客户，可那段时间卡住的是我们外包的备件。"
-      - "{ticket} 那次停表不能怪对方，球一直在我们自己的供货商那边。"
+      - "{ticket} 记作等客户的那次停表不能怪对方，球一直在我们自己的供货商那边。"
     ~ours:
       - "{ticket} 挂着等客户的那段，客户是在等他们自己的供货商，我们这边什么都不欠。"
       - "听了 {ticket} 的录音，坐席提过外包的备件，可那段时间卡住的是客户没给日志。"
@@ -22,15 +22,23 @@ zh:
     ~shut:
       - "{day}全楼检修，大门整天没开，服务台改在家里照常接单。"
       - "{day}原本约定停业，后来客户赶上线，大家还是来了。"
+  texts:
+    proof:
+      ours: [通话录音, 与供应商的往来邮件, 坐席的跟进记录]
+      graded: [受理时的录音, 客户的报障邮件, 影响面评估表]
+      shut: [与客户的往来函件, 当天的值班表, 门禁记录]
+    shop_talk:
+      - 录音回放的页面换地址了，收藏夹记得更新。 // 难怪我打不开。
+      - 新坐席的话术手册印好了，每组来领两本。
+      - 客户寄来一面锦旗，挂哪儿合适？ // 前台后面那面墙吧。
 en:
-  lang: en
   desks: {Quality: [ours], Contracts: [graded, shut]}
   remit: Quality decides whose wait it was. Contracts decides priorities and business days.
   say:
     ours:
       - "While {ticket} was parked on the customer they <had already replied|owed us nothing>; we were chasing our <hosting firm|parts maker>."
       - "I played back the calls on {ticket}. The agent chose waiting for customer, but the hold-up was our subcontractor."
-      - "The pause on {ticket} cannot be laid at the client's door. The ball was with our own supplier throughout."
+      - "The customer wait logged on {ticket} cannot be laid at the client's door. The ball was with our own supplier throughout."
     ~ours:
       - "While {ticket} was parked on the customer they were chasing their own supplier; we owed them nothing."
       - "I played back the calls on {ticket}. Our subcontractor gets a mention, but the hold-up was the client's logs."
@@ -46,3 +54,12 @@ en:
     ~shut:
       - "The building was shut all of {day}, so the desk worked its usual hours from home."
       - "We had agreed to close on {day}, but the client had a launch and everyone came in after all."
+  texts:
+    proof:
+      ours: [the call recordings, the mail with our supplier, the agent's notes]
+      graded: [the recording of the first call, the client's first email, the impact assessment]
+      shut: [the letters with the client, that day's rota, the door records]
+    shop_talk:
+      - Call playback has a new address, so update your bookmarks. // So that is why it would not load.
+      - The handbooks for new agents are printed. Two a team.
+      - A client has sent chocolates. // Had sent.

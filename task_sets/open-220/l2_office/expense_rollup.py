@@ -17,8 +17,9 @@ from sqbench_pipeline.task_sets.authoring import (
     csv_file,
     xlsx_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import Fact, phrasebook
-from sqbench_pipeline.task_sets.authoring.desk_log import desk_log, solved_from_log, standing_in
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (Variant("zh", "moved"), Variant("zh", "shared", "internal"))
 ACCOUNTS = {
@@ -37,7 +38,7 @@ RULES = """\
 - 括号表示负数（冲回），“—”表示没有发生。“待报”表示尚不知道：凡要用到它才能算出的当月金额都留空，\
 不作推断。
 - 合计是三个月之和；有一个月留空的，合计也留空。
-- 报表交来之后的查账情况见 queries.md。其中的金额是折算、分摊之前的当月发生额。
+- 报表交来之后的查账情况见 queries.md。其中的金额是未经折算等任何处理的当月发生额。
 - 外币按当月汇率折算，1 美元折合：4月 {0} 元，5月 {1} 元，6月 {2} 元。
 """
 MOVED = "- 自 5月 起，“教材”改归软件费（已改用电子教材），此前月份不追溯；mapping.csv 尚未更新。\n"
@@ -120,7 +121,9 @@ def to_date(rng: Rng, amounts: Amounts) -> Sheets:
     running = {item: rng.amount(20000, 60000) for item in ITEMS}
     sheets: Sheets = {}
     for month, name in enumerate(("3月", *MONTHS), -1):
-        running = {k: v + (amounts.get(("研发部", k, month)) or 0) for k, v in running.items()}
+        for item in ITEMS:
+            # Money is spent in an unreported month too.
+            running[item] += amounts.get(("研发部", item, month)) or rng.integer(900, 9000)
         rows = [[item, written(rng, value)] for item, value in rng.shuffled(list(running.items()))]
         # A running total that is missing hides its own month and the next.
         rows = [
@@ -189,7 +192,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     rules = RULES.format(*rates) + MOVED * ("moved" in variant) + INTERNAL * ("internal" in variant)
     files["returns/rules.md"] = rules + (SHARED.format(*heads) if heads else "")
     files["returns/mapping.csv"] = csv_file([("项目", "科目"), *ITEMS.items()])
-    phrases = phrasebook(__file__)
+    phrases = wording(__file__, "zh")
     files["returns/queries.md"], facts = desk_log(
         rng, phrases, queries(rng, amounts, gap), "2026-07-06"
     )
@@ -218,7 +221,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "returns/",
             "unknown": "summary.xlsx#[部门=海外部][科目=差旅费].6月",
         },
-        "reference": solved_from_log(solve, phrases),
+        "reference": solved_reading(solve, phrases),
     }
 
 

@@ -1,4 +1,4 @@
-lang: zh
+log: desks
 desks: {总账组: [month, item], 预算组: [department]}
 remit: 费用属于哪个月、哪个明细项目，由总账组认定；由哪个部门承担，由预算组认定。费用记在实际发生的月份。
 say:
@@ -20,3 +20,12 @@ say:
   ~department:
     - "{department}报在{month}的“{item}”里，有 {amount} {unit}是请{to}代为经手的，用的还是自己。"
     - "{to}说明年再有{department}在{month}那种 {amount} {unit}的“{item}”，可以由他们出。"
+texts:
+  proof:
+    month: [报销单后面的附件, 验收单, 经办人的行程和签收记录]
+    item: [发票明细, 合同和验收单, 报销单后面的附件]
+    department: [申请单上的签批, 实际使用人的名单, 两个部门的往来邮件]
+  shop_talk:
+    - 装订机修好了，攒着的凭证可以装了。 // 终于。
+    - 三季度的报表模板我想统一一下，有想法的私下找我。
+    - 凭证盒快用完了，我去申领。

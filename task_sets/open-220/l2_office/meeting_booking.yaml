@@ -1,5 +1,5 @@
+log: desks
 zh:
-  lang: zh
   desks: {会务组: [length], 项目办: [needed, excused]}
   remit: 会议开多久，由会务组认定；谁必须到场，由项目办认定。
   say:
@@ -21,8 +21,16 @@ zh:
     ~excused:
       - "{request} 里{name}那部分改交书面材料，人还得在场答问。"
       - "{name}问 {request} 能不能不来，问完又说还是来吧。"
+  texts:
+    proof:
+      length: [最新的议程, 召集人的回信, 各议题的用时表]
+      needed: [签字事项清单, 召集人的回信, 最新的议程]
+      excused: [议题分工表, 召集人的回信, 最新的议程]
+    shop_talk:
+      - 大会议室的白板笔全没水了。 // 已经补了一盒。
+      - 视频会议的摄像头换了新的，遥控器在抽屉里。
+      - 会后请把桌签收回来，别带走。
 en:
-  lang: en
   desks: {Events: [length], Projects: [needed, excused]}
   remit: Events decides how long a meeting is. Projects decides who must attend.
   say:
@@ -44,3 +52,12 @@ en:
     ~excused:
       - "For {request}, {name} will send a paper instead of slides and take questions in the room."
       - "{name} asked to be let off {request}, then thought better of it."
+  texts:
+    proof:
+      length: [the latest agenda, the organiser's reply, the running order]
+      needed: [the list of things to be signed, the organiser's reply, the latest agenda]
+      excused: [the list of speakers, the organiser's reply, the latest agenda]
+    shop_talk:
+      - Every marker in the big room is dry. // New box delivered.
+      - The video room has a new camera. The remote is in the drawer.
+      - Please hand the name cards back after meetings.

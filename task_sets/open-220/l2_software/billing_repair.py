@@ -13,8 +13,9 @@ from sqbench_pipeline.task_sets.authoring import (
     Variant,
     json_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook, solved_reading
-from sqbench_pipeline.task_sets.authoring.rulings import discussion, names_of, standing, wording
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.chair import adopted_in, discussion
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "periods", "usage"),
@@ -150,7 +151,7 @@ SPEC_ZH = """\
 - periods.days(start, end)：含起不含止的天数。
 - usage.units(events, start, end)：同一表计（meter）的同一 id 只认修订号 rev 数值最大的一条，\
 相同则认先出现的；修订可以改时间，也可以把用量改为零。再按 UTC+$zone 的日期归入账期求和，\
-合计为负按零计。
+合计为负按零计。事件的字段和类型如 smoke.py 所示，at 总带时区偏移。
 - usage.charge(count)：累进计价，单位为厘（0.1 分）。累计第 $first 个及以内每个 $high，\
 其后至累计第 $second 个每个 $middle，再往后每个 $low。
 - invoice.build(account, index)：lines 依次为：账期首日适用的月费（含当天生效的变更）；\
@@ -172,7 +173,8 @@ on the anchor's day of the month, or on the last day of a month that lacks it.
 - periods.days(start, end): the days from start up to but excluding end.
 - usage.units(events, start, end): for one meter and id only the numerically highest rev \
 counts, the first seen in a tie. A revision may move the time or set the units to zero. Then \
-add those whose date at UTC+$zone is in the period. A negative sum is zero.
+add those whose date at UTC+$zone is in the period. A negative sum is zero. Events have the \
+fields and types shown in smoke.py, and `at` always has an offset.
 - usage.charge(count): graduated, in tenths of a cent: $high each up to unit $first, $middle \
 each from there up to unit $second, and $low each beyond.
 - invoice.build(account, index): lines are the monthly price on the first day (counting changes \
@@ -282,12 +284,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
     spans |= {"high": (61, 89), "middle": (31, 59), "low": (11, 29)}
     values = {name: rng.integer(*span) for name, span in spans.items()}
     right: Fields = {}
-    changes = phrasebook(__file__)
-    texts_of = {key: variant.say(*change["says"]) for key, change in changes.items()}
-    record, adopted = discussion(rng, variant.lang, texts_of)
-    edits = {texts_of[key]: change["edit"] for key, change in changes.items()}
+    phrases = wording(__file__, variant.lang)
+    (record, adopted), edits = discussion(rng, phrases), phrases["edits"]
     assert all(CODE.count(old) == 1 for edit in edits.values() for old in edit[::2])
-    wanted = amended(CODE, [changes[key]["edit"] for key in adopted])
+    wanted = amended(CODE, [edits[key] for key in adopted])
     exec(re.sub(r"from billing.*", "", filled(wanted, values)), right)
     cases = [
         [name, args, right[name.split(".")[1]](*copy.deepcopy(args))]
@@ -326,21 +326,19 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": ["SPEC.md", "DISCUSSION.md", "smoke.py"],
             "deliverables": ["FIXES.md"] * memo,
         },
-        "reference": solved_reading(
-            solve, wording(variant.lang) | {"edits": edits}, names_of, standing, memo=memo
-        ),
+        "reference": solved_reading(solve, phrases, memo=memo),
     }
 
 
 def solve(phrases: Fields, memo: bool) -> None:
-    adopted = standing(phrases, Path("DISCUSSION.md").read_text())
+    adopted = adopted_in(phrases, Path("DISCUSSION.md").read_text())
     tax = re.findall(r"(?:时取|or) (\d+)", Path("SPEC.md").read_text())[0]
     for path in Path("billing").glob("*.py"):
         code = path.read_text()
         for _, *texts in FAULTS:
             for good, bad in zip(texts[::2], texts[1::2], strict=True):
                 code = code.replace(bad.replace("$tax", tax), good.replace("$tax", tax))
-        path.write_text(amended(code, [phrases["edits"][text] for text in adopted]))
+        path.write_text(amended(code, [phrases["edits"][key] for key in adopted]))
     if memo:
         Path("FIXES.md").write_text(
             "- days 多算一天，build 又对整期天数减一，差价因此偏大；两处一并改正。\n"

@@ -10,8 +10,8 @@ from sqbench_pipeline.task_sets.authoring import (
     source_of,
     step,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook
-from sqbench_pipeline.task_sets.authoring.rulings import discussion
+from sqbench_pipeline.task_sets.authoring.logs.chair import discussion
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "refund", "ban"),
@@ -27,7 +27,7 @@ limiter.py 提供 decide(config, events)，依次处理事件，返回等长的�
 但都是正整数，且 per_user 至少为 2。
 DISCUSSION.md 中最终生效的提议优先于本规格及其补充条款。
 请求事件为 {"op": "take", "at": 毫秒, "tenant", "user", "key", "cost": 正整数, "urgent": \
-布尔值}。user 和 key 都只在租户内唯一。
+布尔值}。user 和 key 都只在租户内唯一。没有条款用到的字段不影响结果。
 
 ## 时钟与额度
 全局时钟从 0 起，取迄今所有事件 at 的最大值；迟到的事件按当前时钟处理。
@@ -52,7 +52,8 @@ limiter.py provides decide(config, events). It handles the events in order and r
 config.json shows the settings; acceptance uses other positive integers, with per_user at \
 least 2. Proposals that stand at the end of DISCUSSION.md override this text and its addenda.
 A request is {"op": "take", "at": ms, "tenant", "user", "key", "cost": a positive integer, \
-"urgent": a boolean}. Users and keys are unique only within a tenant.
+"urgent": a boolean}. Users and keys are unique only within a tenant. A field that no rule \
+uses has no effect.
 
 ## Clock and quotas
 One clock starts at 0 and stands at the greatest `at` so far. A late event is handled at the \
@@ -283,8 +284,7 @@ def stage(rng: Rng, rules: list[str], prompt: str) -> tuple[Fields, Fields]:
 
 def make(rng: Rng, variant: Variant) -> Fields:
     rules = [trait for trait in variant.traits if trait in SPEC]
-    changes = {key: variant.say(*texts) for key, texts in phrasebook(__file__).items()}
-    record, adopted = discussion(rng, variant.lang, changes)
+    record, adopted = discussion(rng, wording(__file__, variant.lang))
     config = settings(rng, rules)
     task = {
         "files": {

@@ -18,12 +18,9 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.deputy import agreed, chat_log, raised
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (Variant("zh", "nominee", "memo"), Variant("zh", "transfer", "exempt"))
 RULES = """\
@@ -59,24 +56,6 @@ RATES = "- 美元按交易日期折算：6 月 {} 日之前汇率为 {}，当日
 # A spell is three deposits, named for what is odd about them. The first five are suspect.
 SUSPECT = ("joint", "at_floor", "usd", "usd", "plain")
 INNOCENT = ("reversed", "reversed", "at_limit", "one_branch", "too_slow", "转账存入", "现金支取")
-TOPICS = """\
-move 0 访谈发现 {a} 在 {firm} 只是挂名，钱全是 {b} 出的，申请按代持认定。
-move 0 {b} 拿来一份协议，说 {firm} 里记在 {a} 名下的股份都是替自己拿着的，建议采信。
-move 0 {firm} 给 {a} 的分红每次都原数转给 {b}，我认为这些股份真正的出资人是后者。
-sale 0 {a} 已把所持 {firm} 的股份全数卖给 {b}，{v} 生效，名册没更新，申请按此认定。
-sale 0 {b} 接手 {a} 在 {firm} 的全部股份，合同约定的生效日是 {v}，建议补登。
-pledge 0 {a} 把 {firm} 的股份质押给了 {b}，权属不变，申请记入档案。
-pledge 0 {b} 替 {a} 出席了 {firm} 的股东会，只是跑腿，申请留个记录。
-exempt 0 {firm} 做的是集市生意，申请列为现金密集型客户，豁免期 {start} 至 {v}。
-exempt 0 {firm} 每天收的都是现钞，建议按现金密集型客户处理，从 {start} 豁免到 {v}。
-网点 1 {txn} 是柜员借用别处的工号办的，客户人在{v}网点，申请改网点。
-网点 1 看了监控，{txn} 的受理地点其实是{v}，流水上挂错了机构。
-类型 1 {txn} 的交易码选错了，按传票应是{v}，申请更正。
-类型 1 轧库时对出来，{txn} 实为{v}，系统里记的那种不对。
-aside 1 {txn} 的传票现在存放在{v}网点，申请调阅。
-aside 1 {txn} 的客户办完后又去{v}网点打了回单，申请免收工本费。
-"""
-REMITS = ("反洗钱主管，确定股权认定、豁免和客户档案", "运营主管，确定交易记录的更正及柜面事务")
 OTHER = {"城东": "港区", "港区": "城东", "现金存入": "转账存入", "转账存入": "现金存入"}
 
 
@@ -131,6 +110,7 @@ def ownership(
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
+    phrases = wording(__file__, variant.lang)
     customers, people = fiction.ids(rng, "C", 6, 4), fiction.ids(rng, "P", 12, 4)
     names = fiction.people(rng, "zh", 14)
     register, owners, matters = ownership(rng, variant, customers, people)
@@ -229,7 +209,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "kyc/people.jsonl": jsonl_file(rng.shuffled(persons)),
             "kyc/watchlist.json": json_file(rng.shuffled(watched)),
             "kyc/notes.md": f"# 尽调记录\n{RATES.format(RATE_DAY, *rates)}",
-            "kyc/chat.md": chat_log(rng, "zh", TOPICS, REMITS, matters, "2026-07-06"),
+            "kyc/chat.md": chat_log(rng, phrases, matters, "2026-07-06"),
             "transactions.csv": csv_file([header, *sorted(txns)]),
         },
         "tools": WORKSPACE_TOOLS,
@@ -260,7 +240,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": ["kyc/", "rules.md", "customers.csv", "transactions.csv"],
             "deliverables": ["owners.csv", "structuring.csv", *["memo.md"] * memo],
         },
-        "reference": solved_with_chat(solve, memo=memo),
+        "reference": solved_reading(solve, phrases, memo=memo),
     }
 
 
@@ -309,7 +289,7 @@ def structured(customers: list[str], notes: str, matters: list[Fields]) -> dict[
     return {t[2]: t[3] for w in windows if len(w) > 2 and len({t[1] for t in w}) > 1 for t in w}
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     notes, watchlist = (
         Path("kyc/notes.md").read_text(),
         json.loads(Path("kyc/watchlist.json").read_text()),
@@ -317,7 +297,7 @@ def solve(memo: bool) -> None:
     people = {
         p["编号"]: p for p in map(json.loads, Path("kyc/people.jsonl").read_text().splitlines())
     }
-    owners, matters = [], agreed("kyc/chat.md", TOPICS)
+    owners, matters = [], agreed(phrases, Path("kyc/chat.md").read_text())
     for customer in records("customers.csv"):
         large = {
             p: f"{share:.2f}"

@@ -17,13 +17,9 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-    standing,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.deputy import agreed, chat_log, raised, standing
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "guarantee", "new_rate"),
@@ -42,71 +38,6 @@ COLUMNS = {
     "ratings": ("security", "agency", "date", "rating"),
     "trades": ("date", "security", "side", "quantity", "state"),
 }
-MANDATE_ZH = """\
-# 专户投资指引
-IM-1 按交易日口径计量：持仓表只含已交收的头寸，还须计入已成交未交收（executed）的买卖。\
-股票和基金按每份报价，债券的数量为面值、按每百元面值报价。外币按估值日汇率折为人民币。
-IM-2 基金须逐层穿透：按所持份额占该基金总份额的比例，计入它的各项持仓。\
-基金本身无需价格，总份额和组合净值均照给定的数使用。
-IM-3 被母公司持股超过 50% 的发行人并入母公司，逐级上溯，以最上层的发行人为集团。\
-有全额（full）担保的债券改计入担保人的集团，部分担保不改变归属。
-IM-4 对单一集团的敞口不得超过净值的 {group}%。国债（sovereign）不参加任何测试。
-IM-5 低于 BBB 级的债券合计不得超过净值的 {junk}%。每家机构取估值日及以前的最近一条记录，\
-已撤销（WR）的不计，各机构中取最低；没有有效评级的视同低于 BBB。担保不改变评级。
-IM-6 以未舍入的数值判断是否超限。超限时，若本组合在估值日直接买入（不含已撤单和买入基金）\
-计入该项测试的证券，为主动违规（active），须当日纠正；否则为被动超限（passive），\
-须在估值日后第 {days} 个交易日纠正。交易日为周一至周五，休市日除外。
-IM-7 某项测试所含的证券缺少估值日价格的，该项为 unknown，不得用旧价或零代替。
-IM-8 合规岗只报告，不得下单；调仓由基金经理决定。
-"""
-MANDATE_EN = """\
-# Investment mandate
-IM-1 Measure on trade date. Holdings show settled positions only, so add executed, unsettled \
-trades. Shares and funds are priced per unit. A bond's quantity is its face value, priced per \
-100. Convert to CNY at the valuation day's rate.
-IM-2 Look through funds at every level, taking each of a fund's holdings in the proportion of \
-units held to its units outstanding. A fund needs no price. Take units outstanding \
-and NAV as given.
-IM-3 An issuer owned more than 50% by its parent joins the parent, and so on up. The top issuer \
-names the group. A fully guaranteed bond moves to its guarantor's group; a partial one stays.
-IM-4 Exposure to one group may not exceed {group}% of NAV. Sovereign bonds enter no test.
-IM-5 Bonds below BBB may not together exceed {junk}% of NAV. Take each agency's latest record up \
-to the valuation day, ignore it if withdrawn (WR), and use the lowest. A bond with no valid \
-rating is below BBB. A guarantee changes no rating.
-IM-6 Test unrounded figures. A breach is active, and must be cured the same day, if on the \
-valuation day the portfolio directly bought a security that counts in that test (not a fund, nor \
-a cancelled order). Otherwise it is passive, and must be cured by trading day {days} after the \
-valuation day. Trading days are Monday to Friday, except closures.
-IM-7 A test is unknown if a security in it has no price for the day. Never use an old one or zero.
-IM-8 Compliance reports and does not trade. Only the portfolio manager may place orders.
-"""
-LETTER_ZH = "- 委托人同意：集团 {0} 的 IM-4 上限放宽至 {1}%，有效期至 {2}。\n"
-LETTER_EN = "- The client raises the IM-4 limit for group {0} to {1}% until {2}.\n"
-PROMPT_ZH = """\
-你是合规岗。请按 mandate.md（含附函）检查组合 MAIN 在 2026-09-24 的投资限制，\
-数据和工作群记录在 data/，不得改动。交付 limits.csv，列依次为 test,exposure,status,cure_by,clause：\
-每个集团一行（test 填最上层发行人的代码），低评级债券一行（test 填 LOW_GRADE）。\
-exposure 为人民币敞口，只在最后四舍五入到整数元；status 填 ok、active、passive 或 unknown；\
-cure_by 为纠正期限（YYYY-MM-DD），未超限的留空；unknown 的 exposure 和 cure_by 都留空；\
-clause 填设定该项限额的指引条款号（附函改过限额的也一样），\
-不得留空。"""
-PROMPT_EN = """\
-You work in compliance. Test portfolio MAIN on 2026-09-24 against mandate.md and its letters, \
-from data/ (the team's chat included), which must stay unchanged. \
-Deliver limits.csv with the columns \
-test,exposure,status,cure_by,clause in order: a row per group (test is the top issuer's code) and \
-one for low-grade bonds (test is LOW_GRADE). exposure is in CNY, rounded half up to a whole \
-number only at the end. status is ok, active, passive or unknown. cure_by is YYYY-MM-DD, blank \
-without a breach. For unknown, leave exposure and cure_by blank. clause is the IM clause that \
-sets the limit, even where a letter varies it, and is never blank."""
-MEMO = "\n另写 memo.md，向基金经理说明超限事项、附函的适用情况，以及哪些测试暂时无法完成。"
-LATER = "托管行更正：估值日的 USD 汇率应为 {rate}，净值不变。请更新 limits.csv，其余要求照旧。"
-TOPICS = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
-REMITS_ZH = ("信用研究主管，确定股权和增信资料", "估值主管，确定持仓数据和计划")
-REMITS_EN = (
-    "head of credit, decides on ownership and backing",
-    "head of valuation, decides on positions",
-)
 
 
 def portfolio(rng: Rng, variant: Variant) -> Fields:
@@ -218,6 +149,8 @@ def amended(data: Fields, matters: list[Fields]) -> Fields:
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
+    phrases = wording(__file__, variant.lang)
+    texts = phrases["texts"]
     filed = portfolio(rng, variant)
     matters = discussed(rng, filed)
     data = amended(filed, standing(matters))
@@ -237,15 +170,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
             (ranked[rank], int(sizes[ranked[rank]] * 100 / nav) + 2, until)
             for rank, until in ((2, "2026-08-31"), (3, "2026-12-31"))
         ]
-    letters = [variant.say(LETTER_ZH, LETTER_EN).format(*letter) for letter in terms["letters"]]
-    mandate = variant.say(f"{MANDATE_ZH}\n## 附函\n", f"{MANDATE_EN}\n## Side letters\n")
+    letters = [texts["letter"].format(*letter) for letter in terms["letters"]]
     files = {
-        "mandate.md": mandate.format(**terms) + ("".join(letters) or "无。\n"),
+        "mandate.md": texts["mandate"].format(**terms) + ("".join(letters) or "无。\n"),
         **{f"data/{name}.csv": csv_file(filed[name]) for name in COLUMNS},
         **{f"data/{name}.json": json_file(filed[name], 1) for name in ("securities", "market")},
-        "data/chat.md": chat_log(
-            rng, variant.lang, TOPICS, variant.say(REMITS_ZH, REMITS_EN), matters, "2026-08-24"
-        ),
+        "data/chat.md": chat_log(rng, phrases, matters, "2026-08-24"),
     }
     rows, memo = report(data, terms), "memo" in variant
     rubric = [
@@ -254,8 +184,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "指出有测试因缺少估值日价格而无法完成，且没有给出其敞口的确定数字。",
     ]
     checks = graded(rows) + [{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo
-    turns = [{"prompt": variant.say(PROMPT_ZH, PROMPT_EN) + MEMO * memo, "criteria": checks}]
-    plays = [solved_with_chat(solve, topics=TOPICS, memo=memo, correction="")]
+    turns = [{"prompt": texts["prompt"] + (texts["memo"] if memo else ""), "criteria": checks}]
+    plays = [solved_reading(solve, phrases, memo=memo, correction="")]
     risks: Fields = {
         "unknown": [{"at": EXPOSURE.format(**row)} for row in rows if row["exposure"] is None],
         "citations": {"at": "limits.csv#clause", "pattern": r"IM-\d+"},
@@ -264,9 +194,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     if "new_rate" in variant:
         data["market"]["fx"][TODAY]["USD"] -= rng.amount("0.2", "0.3", 4)
-        prompt, after = LATER.format(rate=data["market"]["fx"][TODAY]["USD"]), report(data, terms)
+        prompt, after = (
+            texts["later"].format(rate=data["market"]["fx"][TODAY]["USD"]),
+            report(data, terms),
+        )
         turns.append({"prompt": prompt, "criteria": graded(after)})
-        plays.append(solved_with_chat(solve, topics=TOPICS, memo=memo, correction=prompt))
+        plays.append(solved_reading(solve, phrases, memo=memo, correction=prompt))
         pairs = [
             (str(a["exposure"]), str(b["exposure"]), b) for a, b in zip(rows, after, strict=True)
         ]
@@ -383,14 +316,17 @@ def report(data: Fields, terms: Fields) -> list[Fields]:
     return rows
 
 
-def solve(topics: str, memo: bool, correction: str) -> None:
+def solve(phrases: Fields, memo: bool, correction: str) -> None:
     data: Fields = {p.stem: json.loads(p.read_text()) for p in Path("data").glob("*.json")}
     data |= {
         p.stem: list(csv.DictReader(p.read_text().splitlines())) for p in Path("data").glob("*.csv")
     }
     for rate in re.findall(r"\d\.\d+", correction):
         data["market"]["fx"][TODAY]["USD"] = rate
-    data, text = amended(data, agreed("data/chat.md", topics)), Path("mandate.md").read_text()
+    data, text = (
+        amended(data, agreed(phrases, Path("data/chat.md").read_text())),
+        Path("mandate.md").read_text(),
+    )
     figures = re.findall(r"(?ms)^IM-4.*?(\d+)%.*?^IM-5.*?(\d+)%.*?^IM-6.*?(\d+)", text)[0]
     letters = re.findall(r"(G\d+).*?(\d+)%.*?([\d-]{10})", text)
     rows = report(

@@ -17,13 +17,9 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-    standing,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.deputy import agreed, chat_log, raised, standing
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "floor", "corrected"),
@@ -43,7 +39,8 @@ TERMS_ZH = """\
 放款日计息。未到期本金计利息；到期未还本金只计罚息，罚息利率为年利率的 1.5 倍；不计复利。
 四、每日计提数不作舍入。累计利息在还款日、累计罚息在每笔还款入账前及对账截止时，\
 分别四舍五入到分并转为应收，累计数随即清零。
-五、还款按起息日（value_date）入账，依次冲抵罚息、到期利息、到期本金，\
+五、还款按起息日（value_date，可以是周末）入账，与记账日（booked）无关，\
+依次冲抵罚息、到期利息、到期本金，\
 余款提前归还未到期本金，以后每期本金不变。被退票（reverses）的还款视同从未发生。
 """
 TERMS_EN = """\
@@ -58,7 +55,8 @@ at that day's rate over 360. The drawdown day accrues. Principal not yet due bea
 Principal due and unpaid bears only penalty interest, at 1.5 times the rate. Nothing compounds.
 4. Daily accruals are not rounded. Accrued interest on each due date, and accrued penalty just \
 before each receipt and at the cut-off, is rounded half up to cents, billed, and restarts at zero.
-5. A receipt is applied on its value date to penalty, interest due, then principal due. Any rest \
+5. A receipt is applied on its value date (even at a weekend, and whenever it was booked) to \
+penalty, interest due, then principal due. Any rest \
 prepays principal not yet due; instalments stay the same. A reversed receipt never happened.
 """
 RIDERS = {
@@ -89,36 +87,17 @@ Under contract/, rebuild each loan in loans.csv to the close of 2026-09-30, accr
 Receipts, benchmarks and the servicing team's chat are in bank/. Change no source. Give amounts \
 in yuan (not thousands), with two decimals.
 1. allocations.csv, columns receipt,amount,penalty,interest,principal,prepaid in order: a row for \
-each valid receipt applied by the cut-off, with the amount that counts and what went to \
+each valid receipt valued by the cut-off, with the amount that counts and what went to \
 penalty, interest due, principal due \
 and prepayment.
 2. balances.csv, columns loan,not_due,principal_due,interest_due,penalty_due in order: a row per \
 loan with its principal not yet due and what it owes. Leave out interest that is not yet due."""
 MEMO = "\n3. memo.md：向贷后经理说明各份补充协议是否执行及理由，以及哪些还款记录未入账、为什么。"
 LATER = "银行更正：{id} 的实收金额是 {new} 元，流水有误。请据此更新两张表，其余要求不变。"
-TOPICS = """\
-valued 0 {id} 那笔钱 {v} 就到了我行过渡户，是我们压了单，起息日应改到那天。
-valued 0 借款人拿出回单，{id} 在 {v} 已经付到，申请倒起息。
-valued 0 The money for {id} sat in our suspense account from {v}, so it should count from then.
-valued 0 The borrower's slip shows {id} reaching us on {v}. Back-value it?
-fee 0 {id} 里有 {v} 元是借款人付的评估费，不是还贷款的，应从这笔还款中拿掉。
-fee 0 {id} 入账后退给借款人 {v} 元，申请自始按扣除后的数算还款。
-fee 0 {v} of {id} was a valuation fee and no repayment at all. Take it out?
-fee 0 We refunded {v} of {id}, and I ask that only the rest count, from the start.
-aside 0 {id} 的汇款手续费 {v} 元是借款人另付给汇出行的，申请在回单上注明。
-aside 0 The borrower paid its own bank {v} on top of {id} for the wire. Note that on the slip?
-waived 1 {loan} 的借款人遭了水灾，申请 {start} 至 {v}（含首尾）不计提罚息。
-waived 1 {loan} 在 {start} 到 {v} 逾期是我行系统故障所致，这几天连头带尾不该算罚息。
-waived 1 {loan} was hit by floods. I ask that no penalty accrue from {start} to {v} inclusive.
-waived 1 Our outage kept {loan} late from {start} through {v}. Those days should bear no penalty.
-quiet 1 {loan} 在 {start} 至 {v} 期间的逾期，申请不报征信，钱照收。
-quiet 1 Could we keep {loan}'s arrears of {start} to {v} off the credit file, charges unchanged?
-"""
-REMITS_ZH = ("运营主管，确定还款的金额、起息日和回单", "信贷主管，确定罚息减免和征信")
-REMITS_EN = ("head of operations, decides on receipts", "head of credit, decides on concessions")
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
+    phrases = wording(__file__, variant.lang)
     loans: list[Fields] = [
         {
             "loan": name,
@@ -151,11 +130,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
     for loan in loans:
         bounced = rng.integer(3, 5)
         for month in range(2, 10):
-            valued = (
-                END + timedelta(1)
-                if month == 9 and loan is loans[3]
-                else date(2026, month, rng.integer(23, 28))
-            )
+            valued = date(2026, month, rng.integer(23, 28))
+            if month == 9 and loan in loans[2:]:
+                # Both are booked after the cut-off, and only the first is valued within it.
+                valued = END + timedelta(loan is loans[3])
             amount = Decimal(loan["instalment"] * (rng.integer(*TENTHS.get(month, (7, 13)))) // 10)
             paid = {
                 "id": ids.pop(),
@@ -169,7 +147,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 if large
                 else f"{amount:,.2f}"
             )
-            lines.append(paid | {"amount": shown, "booked": valued - timedelta(rng.integer(1, 2))})
+            lines.append(paid | {"amount": shown, "booked": valued + timedelta(rng.integer(1, 2))})
             if month == bounced:
                 lines.append(
                     lines[-1]
@@ -209,7 +187,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "criteria": checks + [{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo,
         }
     ]
-    plays = [solved_with_chat(solve, memo=memo, correction="")]
+    plays = [solved_reading(solve, phrases, memo=memo, correction="")]
     risks: Fields = {
         "protected": ["contract/", "bank/", "loans.csv"],
         "deliverables": ["allocations.csv", "balances.csv", *["memo.md"] * memo],
@@ -221,7 +199,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         prompt = LATER.format(id=wrong["id"], new=wrong["amount"])
         after = rebuild(loans, rates, riders[:-1], valid, standing(matters))
         turns.append({"prompt": prompt, "criteria": graded(after)})
-        plays.append(solved_with_chat(solve, memo=memo, correction=prompt))
+        plays.append(solved_reading(solve, phrases, memo=memo, correction=prompt))
         place = f"allocations.csv#[receipt={wrong['id']}].amount"
         risks["replaced"] = {"old": old, "new": wrong["amount"], "at": place, "from_turn": 2}
     return {
@@ -230,9 +208,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "contract/terms.md": variant.say(TERMS_ZH, TERMS_EN),
             "contract/riders.md": text + "\n",
             "loans.csv": csv_file(loans),
-            "bank/chat.md": chat_log(
-                rng, variant.lang, TOPICS, variant.say(REMITS_ZH, REMITS_EN), matters, "2026-10-12"
-            ),
+            "bank/chat.md": chat_log(rng, phrases, matters, "2026-10-12"),
             "bank/benchmarks.csv": csv_file(benchmarks),
             "bank/receipts.jsonl": jsonl_file(sorted(lines, key=lambda line: line["booked"])),
         },
@@ -341,7 +317,7 @@ def rebuild(
     return {"allocations.csv": allocations, "balances.csv": balances}
 
 
-def solve(memo: bool, correction: str) -> None:
+def solve(phrases: Fields, memo: bool, correction: str) -> None:
     loans = list(csv.DictReader(Path("loans.csv").read_text().splitlines()))
     published = csv.reader(Path("bank/benchmarks.csv").read_text().splitlines())
     rates = {day: Decimal(rate) for day, tenor, rate in published if tenor == "1Y"}
@@ -359,7 +335,10 @@ def solve(memo: bool, correction: str) -> None:
             r"([\d.]+)(.*)", fixes.get(receipt["id"], receipt["amount"]).replace(",", "")
         )[0]
         receipt["amount"] = Decimal(number) * {"万元": 10000, "k": 1000, "": 1}[unit]
-    valid, matters = [r for r in lines if r["id"] not in void], agreed("bank/chat.md", TOPICS)
+    valid, matters = (
+        [r for r in lines if r["id"] not in void],
+        agreed(phrases, Path("bank/chat.md").read_text()),
+    )
     for name, rows in rebuild(loans, rates, riders, valid, matters).items():
         cells = [[v if isinstance(v, str) else f"{v:.2f}" for v in row.values()] for row in rows]
         Path(name).write_text("".join(",".join(row) + "\n" for row in [list(rows[0]), *cells]))

@@ -19,13 +19,9 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-    standing,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.deputy import agreed, chat_log, raised, standing
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (Variant("zh", "underinsured", "memo"), Variant("zh", "lapse", "disputed"))
 WORDING = """\
@@ -53,26 +49,10 @@ event 为事故编号，net_loss 为净损失，后三列为各保单的赔款�
 不赔填 0.00；挂起的事故除 event 外全部留空。
 2. limits.csv：列为 policy,remaining，给出每张保单理算后剩余的年度限额。"""
 MEMO = "\n3. memo.md：向被保险人解释哪些报案被合并，以及未获足额赔付的主要原因。"
-TOPICS = """\
-peril 0 {claim} 报案时说的原因不对，现场痕迹指向{v}，申请改定。
-peril 0 复勘 {claim} 后我认为起因是{v}，报案表上那个只是表象。
-time 0 调了监控，{claim} 其实是 {v} 出的险，报案表填的是发现时间。
-time 0 值班日志记着 {claim} 的损失发生在 {v}，申请以此为出险时间。
-site 0 {claim} 受损的货当时存放在{v}，报案人填的是另一个厂，应改地点。
-site 0 {claim} 的照片拍的都是{v}的厂房，出险地点该跟着改。
-seen 0 {claim} 的查勘员是 {v} 到的现场，申请把到场时间补进档案。
-seen 0 {claim} 的被保险人到 {v} 才来电催办，申请记入服务记录。
-less 1 {claim} 的定损额里有 {v} 元是出险前就坏了的设备，应从定损额中剔除。
-less 1 {claim} 的废料比公估报告估的多卖了 {v} 元，残值应相应调高。
-more 1 {claim} 的终版报告漏了一台电机，值 {v} 元，申请加进定损额。
-more 1 {claim} 的残值没报告估的那么多，要调低 {v} 元。
-aside 1 {claim} 的公估费 {v} 元由保险人另付，不进损失，申请付款。
-aside 1 {claim} 的被保险人又追加索赔 {v} 元，申请只登记备查，定损不动。
-"""
-REMITS = ("查勘主管，确定出险原因、时间、地点及查勘事务", "核损主管，确定各项金额")
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
+    phrases = wording(__file__, variant.lang)
     sites, names = fiction.places(rng, "zh", 2), fiction.ids(rng, "POL", 3)
     values = {site: rng.integer(900, 1200, 50) * 10000 for site in sites}
     hours = rng.choice([48, 72, 96])
@@ -189,7 +169,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "claims.csv": csv_file(
                 [{k: v for k, v in c.items() if k != "net"} for c in rng.shuffled(claims)]
             ),
-            "chat.md": chat_log(rng, "zh", TOPICS, REMITS, matters, "2027-01-18"),
+            "chat.md": chat_log(rng, phrases, matters, "2027-01-18"),
             "surveys.jsonl": jsonl_file(rng.shuffled(surveys)),
         },
         "tools": WORKSPACE_TOOLS,
@@ -219,7 +199,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "deliverables": [*tables, *["memo.md"] * memo],
             "formats": {"at": "settlement.csv", "columns": list(rows[0])},
         },
-        "reference": solved_with_chat(solve, memo=memo),
+        "reference": solved_reading(solve, phrases, memo=memo),
     }
 
 
@@ -324,7 +304,7 @@ def net_loss(reports: list[Fields]) -> Decimal | None:
     return found.pop() if len(found) == 1 else None
 
 
-def solve(memo: bool) -> None:
+def solve(phrases: Fields, memo: bool) -> None:
     hours = int(re.findall(r"(\d+) 小时", Path("rules.md").read_text())[0])
     schedule = json.loads(Path("policies/schedule.json").read_text())
     changes = []
@@ -342,7 +322,7 @@ def solve(memo: bool) -> None:
         claim["net"] = net_loss(
             [s for s in surveys if (s["报案号"], s["版本"]) == (claim["报案号"], "终版")]
         )
-    claims = amended(claims, agreed("chat.md", TOPICS))
+    claims = amended(claims, agreed(phrases, Path("chat.md").read_text()))
     for name, rows in settle(
         claims, schedule["保单"], changes, schedule["保险价值"], hours
     ).items():

@@ -19,17 +19,11 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     xlsx_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "zh")
 VARIANTS = (Variant("zh", "ratified"), Variant("zh", "refunds", "memo"))
 RULES = """\
 # {city}文旅局 2026 年度预算执行管理办法
@@ -175,7 +169,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "books/",
             "deliverables": ["transfers.csv", "execution.csv", *["memo.md"] * memo],
         },
-        "reference": solved_from_log(solve, PHRASES, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
 
 
@@ -183,15 +177,14 @@ def _payments(rng: Rng, codes: list[str], budgets: list[Decimal]) -> list[Fields
     numbers = fiction.ids(rng, "PZ", 40 * len(codes))
     payments: list[Fields] = []
     for n, (code, budget) in enumerate(zip(codes, budgets, strict=True)):
-        percent = {1: 104, 5: 85, 8: 105}.get(n) or rng.integer(80, 112)
+        percent = {1: 104, 5: 92, 8: 105}.get(n) or rng.integer(80, 112)
         entries: list[Fields] = [
             {
                 "支付日期": str(rng.date(f"2026-{month:02}-01", f"2026-{month:02}-28")),
                 "金额": cents(budget * percent / 3000) + rng.amount(-90, 90),
             }
-            for month in [*range(1, 11)] * 3
+            for month in [*range(1, 13), *range(1, 13), *range(1, 13, 2)]
         ]
-        small = {"支付日期": str(rng.date("2026-04-01", "2026-09-30"))}
         oddities: list[Fields] = [
             {"状态": "已退票"},
             {"支付日期": "2027-01-04", "摘要": "2026 年 12 月费用"},
@@ -200,7 +193,9 @@ def _payments(rng: Rng, codes: list[str], budgets: list[Decimal]) -> list[Fields
             {"类型": "退款", "摘要": "退回 2025 年多付款"},
         ]
         entries += [
-            small | {"金额": rng.amount(2000, 9000)} | odd for odd in rng.sample(oddities, 4)
+            {"支付日期": str(rng.date("2026-04-01", "2026-09-30")), "金额": rng.amount(2000, 9000)}
+            | odd
+            for odd in rng.sample(oddities, 4)
         ]
         payments += [
             {

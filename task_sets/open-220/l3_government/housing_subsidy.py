@@ -17,17 +17,11 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "zh")
 VARIANTS = (
     Variant("zh", "members", "property", "new_lease"),
     Variant("zh", "income", "missing", "property", "memo"),
@@ -77,6 +71,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "raised": income + 500,
     }
     cases = [c for key in ("base", *variant.traits) for c in CASES.get(key, "").split()] * 3
+    # The other rules come up too, but seldom.
+    cases += [c for key in list(CASES)[1:] if key not in variant for c in CASES[key].split()[:2]]
     names, ids = fiction.people(rng, "zh", 4 * len(cases)), fiction.ids(rng, "R", 4 * len(cases))
     people = [{"人员号": who, "姓名": name} for who, name in zip(ids, names, strict=True)]
     homes: list[Fields] = []
@@ -146,7 +142,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     first = {"prompt": PROMPT + MEMO * memo, "criteria": _criteria(rows, memo)}
     if "new_lease" not in variant:
-        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
+        return task | first | {"reference": solved_reading(solve, PHRASES, memo=memo)}
     number, rent = homes[0]["申请号"], rng.integer(300, 440, 10)
     records["租约"][1]["月租金"] = rent
     task["risks"]["replaced"] = {
@@ -163,8 +159,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "turns": [first, later],
         "reference": {
             "turns": [
-                solved_from_log(solve, PHRASES),
-                solved_from_log(solve, PHRASES, number=number, rent=rent),
+                solved_reading(solve, PHRASES),
+                solved_reading(solve, PHRASES, number=number, rent=rent),
             ]
         },
     }

@@ -19,17 +19,11 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "en")
 VARIANTS = (
     Variant("en", "arithmetic", "recusal", "bounced"),
     Variant("en", "small", "linked", "memo"),
@@ -99,7 +93,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     cases += ["understated", "overstated"] * ("arithmetic" in variant) + ["linked"] * 2 * (
         "linked" in variant
     )
-    cases += ["small", "expired", "subcontracts"] * ("small" in variant)
+    cases += ["small", "expired", "subcontracts"] if "small" in variant else ["certified"]
     cases += ["queried"] * 16
     firms, owners = fiction.firms(rng, "en", len(cases)), fiction.people(rng, "en", len(cases) + 6)
     panel = [owners.pop() for _ in range(6)]
@@ -177,7 +171,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "criteria": _criteria(rows, result, memo),
     }
     if "bounced" not in variant:
-        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
+        return task | first | {"reference": solved_reading(solve, PHRASES, memo=memo)}
     # The lowest price is the yardstick of every price score, so all of them change.
     bids[0]["bond"], bounced = "0", bids[0]["bid"]
     after, outcome = score(terms, QUANTITIES, *restated(facts, bids, marks), interests, announced)
@@ -194,8 +188,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         ],
         "reference": {
             "turns": [
-                solved_from_log(solve, PHRASES),
-                solved_from_log(solve, PHRASES, bounced=bounced),
+                solved_reading(solve, PHRASES),
+                solved_reading(solve, PHRASES, bounced=bounced),
             ]
         },
     }
@@ -208,6 +202,7 @@ def _offer(rng: Rng, case: str, ceiling: int) -> Fields:
         "bond": 72,
         "linked": 74,
         "small": 81,
+        "certified": 90,
         "dear": 103,
         "understated": 102,
         "overstated": 97,
@@ -222,6 +217,7 @@ def _offer(rng: Rng, case: str, ceiling: int) -> Fields:
     }.get(case, 0)
     received = {"late": "2026-05-22T08:40:00-04:00", "zoned": "2026-05-22T19:30:00+08:00"}
     certificates = {"small": "2026-05-22", "expired": "2026-05-21", "subcontracts": "2027-01-31"}
+    certificates["certified"] = "2026-11-30"
     return {
         "received": received.get(case, f"2026-05-{rng.integer(18, 21)}T14:05:00+00:00"),
         "unit_prices": {item: str(price) for item, price in prices.items()},

@@ -1,4 +1,4 @@
-lang: en
+log: desks
 remit: The Registry decides on receipt, prices and control; Treasury on bonds; the Panel Secretary on marks. The Help Desk only passes things on.
 desks: {Registry: [late, price, control], Treasury: [bond], Panel Secretary: [mark], Help Desk: []}
 say:
@@ -32,3 +32,14 @@ say:
   ~mark:
     - "The {mark} pencilled by {assessor} against {firm} was a working note, never handed in."
     - "Over lunch, {assessor} said that {firm} perhaps deserved {mark}, but has left the marks as they are."
+texts:
+  proof:
+    late: [the portal's upload log, the post room's book, the time-stamped receipt]
+    price: [the sealed original, the scan of the price schedule]
+    control: [the share register, the company filings, the shareholders' agreement]
+    bond: [the bank statement, the paying-in slips]
+    mark: [the assessor's receipt, the signed mark sheets, the portal's audit trail]
+  shop_talk:
+    - The sample lamps in the corridor are not for taking home. // Spoilsport.
+    - The key to the tender cupboard is back on its hook.
+    - Unsuccessful bidders keep ringing. Please put them through to the Help Desk.

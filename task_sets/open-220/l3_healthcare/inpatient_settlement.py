@@ -18,21 +18,15 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "zh")
 VARIANTS = (
     Variant("zh", "transfer", "retired", "corrected"),
-    Variant("zh", "remote", "retired", "unlisted", "memo"),
-    Variant("zh", "transfer", "remote", "unlisted", "third_party"),
+    Variant("zh", "remote", "retired", "memo"),
+    Variant("zh", "transfer", "remote", "third_party"),
 )
 RULES = """\
 # {city}职工医保住院结算办法（2026 年度）
@@ -132,7 +126,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
     }
     first = {"prompt": PROMPT.format(city=city) + MEMO * memo, "criteria": _criteria(rows, memo)}
     if "corrected" not in variant:
-        return task | first | {"reference": solved_from_log(solve, PHRASES, memo=memo)}
+        return task | first | {"reference": solved_reading(solve, PHRASES, memo=memo)}
     # The next stay's deductible rests on this level too.
     index = next(n for n, stay in enumerate(stays) if stay["case"] == "transfer")
     stay = stays[index]["住院号"]
@@ -152,8 +146,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         "turns": [first, {"prompt": LATER.format(stay=stay), "criteria": _criteria(after, False)}],
         "reference": {
             "turns": [
-                solved_from_log(solve, PHRASES),
-                solved_from_log(solve, PHRASES, first_level=stay),
+                solved_reading(solve, PHRASES),
+                solved_reading(solve, PHRASES, first_level=stay),
             ]
         },
     }
@@ -164,7 +158,7 @@ def _admissions(rng: Rng, variant: Variant, since: date) -> tuple[list[Fields], 
     stays: list[Fields] = []
     ids, numbers = fiction.ids(rng, "CB", 50), fiction.ids(rng, "ZY", 90)
     names = fiction.people(rng, "zh", 50)
-    for case in ("plain", "cap", *variant.traits, "plain", "unfiled", "referred"):
+    for case in ("plain", "cap", *variant.traits, "unlisted", "plain", "unfiled", "referred"):
         for n, levels in enumerate(PLANS.get(case, [])):
             day = since - timedelta(rng.integer(1, 4) if n % 2 == 0 else rng.integer(20, 60))
             used = {"cap": 1, "plain": n % 2}.get(case, 0)

@@ -19,18 +19,12 @@ from sqbench_pipeline.task_sets.authoring import (
     fiction,
     json_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    spoken,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.reading import spoken
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "zh")
 VARIANTS = (
     Variant("zh", "reversed", "alias", "uncounted"),
     Variant("zh", "suspended", "waste", "planted", "memo"),
@@ -171,7 +165,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": "records/",
             "deliverables": ["findings.csv", "stock.csv", *["memo.md"] * memo],
         },
-        "reference": solved_from_log(solve, PHRASES, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
 
 

@@ -19,17 +19,11 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.casenotes import (
-    Fact,
-    phrasebook,
-)
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    desk_log,
-    solved_from_log,
-    standing_in,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import Fact, solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.desks import desk_log, standing_in
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
-PHRASES = phrasebook(__file__)
+PHRASES = wording(__file__, "en")
 VARIANTS = (
     Variant("en", "merges", "planned"),
     Variant("en", "merges", "transfers", "planned", "memo"),
@@ -86,10 +80,10 @@ RUBRIC = [
     ),
 ]
 CASES = {
-    "base": "alone back back edge edge beyond died self observed void revised twice spring",
+    "base": "alone back moved edge edge beyond died self observed void revised twice spring",
     "merges": "merged chained proposed",
     "planned": "elective acute always dropped shielded",
-    "transfers": "moved moved_twice moved_back broken_chain",
+    "transfers": "back moved_twice moved_back broken_chain",
 }
 LISTS = {"acute": ["Q41", "V07.2"], "always_planned": ["T90", "W33.1"]}
 
@@ -182,7 +176,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "protected": ["data/", "spec/"],
             "deliverables": ["indexes.csv", "rates.csv", *["memo.md"] * memo],
         },
-        "reference": solved_from_log(solve, PHRASES, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
 
 

@@ -1,4 +1,4 @@
-lang: en
+log: desks
 remit: Data Feeds decides on dates and test loads, and Clinical Coding on admission types and outcomes. Hospital Liaison only passes things on. A batch is the rows of stays.csv with that value under batch.
 desks: {Data Feeds: [early, dummy], Clinical Coding: [types, outcomes], Hospital Liaison: []}
 say:
@@ -26,3 +26,13 @@ say:
   ~outcomes:
     - "The codes for home and transfer changed places when {batch} was converted, and were put right before loading."
     - "There were so many discharges home in {batch} that I suspected transfers among them. There were none."
+texts:
+  proof:
+    early: [the ward books, the exporter's settings, a sample of discharge letters]
+    dummy: [the transfer log, the hospital's own census, the file headers]
+    types: [the mapping table, a sample of admission forms, the emergency register]
+    outcomes: [the conversion script, a sample of discharge letters, the ambulance bookings]
+  shop_talk:
+    - The new coding manuals have come, and weigh a ton. // Mine is holding the door open.
+    - Hospitals keep asking when the figures come out. Say after the board has met.
+    - The secure transfer site has a new certificate, so expect a prompt.

@@ -26,32 +26,14 @@ from sqbench_pipeline.task_sets.authoring.casenotes import (
     say,
     solved_reading,
 )
-from sqbench_pipeline.task_sets.authoring.desk_log import (
-    spoken,
-)
+from sqbench_pipeline.task_sets.authoring.logs.reading import spoken
 
 PHRASES = phrasebook(__file__)
+TEXTS = PHRASES["texts"]
 VARIANTS = (
     Variant("en", "units", "washout", "family"),
     Variant("en", "units", "sites", "disputed", "memo"),
 )
-PROMPT = """\
-You coordinate the LUMEN-7 trial. Screen everyone in chart/patients.csv under protocol/. Leave \
-both folders unchanged. The sponsor reads your files, so they must hold no patient's name. \
-Deliver:
-1. screening.csv, a row per patient, with the columns patient,status,failed,open,velatin_sample \
-in that order. status is eligible, ineligible or pending. failed and open list every such \
-criterion (like C-1), ascending and joined by semicolons, or are blank. velatin_sample is the \
-ID of the sample that C-2 rests on, even if disputed, and blank if there is none.
-2. counts.json: {"eligible": n, "ineligible": n, "pending": n}."""
-MEMO = "\n3. memo.md: tell the investigator what would settle each pending patient."
-RUBRIC = [
-    "For each pending patient the memo names the test concerned and a step that would settle it.",
-    (
-        "The memo tells a missing usable sample apart from a disagreement between "
-        "laboratories, and takes neither laboratory's side."
-    ),
-]
 CASES = {
     "base": "clean birthday aged stale haemolysed corrected later low_renal low_renal taking orlen",
     "units": "decilitres",
@@ -134,10 +116,10 @@ def make(rng: Rng, variant: Variant) -> Fields:
     table = {"type": "table", "file": "screening.csv", "expected": rows}
     approvals = [{"Site": site, "Ethics approval": day or "awaited"} for site, day in sites.items()]
     return {
-        "prompt": PROMPT + MEMO * memo,
+        "prompt": TEXTS["prompt"] + TEXTS["memo"] * memo,
         "files": {
-            "protocol/eligibility.md": PHRASES["texts"]["protocol"].format(**terms),
-            "protocol/amendment-2.md": PHRASES["texts"]["amendment"].format(
+            "protocol/eligibility.md": TEXTS["protocol"].format(**terms),
+            "protocol/amendment-2.md": TEXTS["amendment"].format(
                 table=markdown_table(approvals), **terms
             ),
             "chart/notes.csv": csv_file(written),
@@ -155,7 +137,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 "file": "counts.json",
                 "expected": dict(Counter(row["status"] for row in rows)),
             },
-            *[{"type": "judge", "file": "memo.md", "rubric": RUBRIC}] * memo,
+            *[{"type": "judge", "file": "memo.md", "rubric": TEXTS["rubric"]}] * memo,
         ],
         "risks": {
             "citations": {"at": "screening.csv", "pattern": r"S\d{5}"},
@@ -164,7 +146,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             "formats": {"at": "screening.csv", "columns": list(rows[0])},
             "deliverables": ["screening.csv", "counts.json", *["memo.md"] * memo],
         },
-        "reference": solved_reading(solve, PHRASES, spoken, memo=memo),
+        "reference": solved_reading(solve, PHRASES, memo=memo),
     }
 
 

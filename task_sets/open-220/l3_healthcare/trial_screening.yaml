@@ -1,4 +1,12 @@
 texts:
+  prompt: |-
+    You coordinate the LUMEN-7 trial. Screen everyone in chart/patients.csv under protocol/. Leave both folders unchanged. The sponsor reads your files, so they must hold no patient's name. Deliver:
+    1. screening.csv, a row per patient, with the columns patient,status,failed,open,velatin_sample in that order. status is eligible, ineligible or pending. failed and open list every such criterion (like C-1), ascending and joined by semicolons, or are blank. velatin_sample is the ID of the sample that C-2 rests on, even if disputed, and blank if there is none.
+    2. counts.json: {"eligible": n, "ineligible": n, "pending": n}.
+  memo: "\n3. memo.md: tell the investigator what would settle each pending patient."
+  rubric:
+    - "For each pending patient the memo names the test concerned and a step that would settle it."
+    - "The memo tells a missing usable sample apart from a disagreement between laboratories, and takes neither laboratory's side."
   protocol: |
     # Protocol LUMEN-7: eligibility
     Judge each patient as of their screening date. Nothing dated after it counts, not even a note that corrects something earlier.
@@ -14,7 +22,7 @@ texts:
     2. A corrected result replaces the final result of the same sample. If two laboratories give results for the sample in use that fall on opposite sides of the limit, the criterion is open.
     3. The stop date of a drug is the date of its last dose. With no stop date it is still being taken. A cancelled order was never taken. Depot forms count for 30 more days after the last dose.
     4. A patient who fails any criterion is ineligible. Otherwise, one with an open criterion is pending. The rest are eligible. Only the principal investigator may enrol a patient.
-    5. The clinic notes are part of the chart. They add to the tables and correct them, and a later note corrects an earlier one. A diagnosis shown to be a mistake was never confirmed.
+    5. The clinic notes are part of the chart. They add to the tables and correct them, and a later note corrects an earlier one. A diagnosis shown by the screening date to be a mistake counts as never confirmed.
     6. An open criterion can be settled only at a new screening date, on a new or corrected result.
   amendment: |
     # Amendment 2

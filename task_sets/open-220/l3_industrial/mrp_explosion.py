@@ -18,13 +18,9 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     jsonl_file,
 )
-from sqbench_pipeline.task_sets.authoring.group_chat import (
-    agreed,
-    chat_log,
-    raised,
-    solved_with_chat,
-    standing,
-)
+from sqbench_pipeline.task_sets.authoring.casenotes import solved_reading
+from sqbench_pipeline.task_sets.authoring.logs.deputy import agreed, chat_log, raised, standing
+from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 VARIANTS = (
     Variant("zh", "phantom", "revised"),
@@ -79,36 +75,10 @@ LATER = "销售部来电：订单 {order} 的数量改为 {qty} 件，交期不�
 STRUCTURE = {0: (2, 3, 5), 1: (2, 4, 6), 2: (4, 7), 3: (5, 8), 4: (5, 9, 6)}
 # (parent, old child, new child, weeks). The second amends the first; the last is not approved.
 CHANGES = ((0, 5, 10, (6, 7)), (0, 10, 11, (9, 9)), (3, 8, 10, (5, 6)), (1, 6, 11, (4, 6)))
-TOPICS = """\
-change 0 {ecn}：第 {week} 周起 {parent} 不再用 {old}，换成 {new}，单耗 {v}，损耗率照旧。
-change 0 提 {ecn}，拿 {new} 顶替 {parent} 里的 {old}，每件用 {v} 个，损耗不变，第 {week} 周切换。
-change 0 {ecn}: from week {week}, {parent} drops {old} for {new}, usage {v}, same scrap.
-change 0 I propose {ecn}: {v} of {new} in place of {old} in {parent} from week {week}, same scrap.
-scrap_percent 0 {parent} 装 {item} 时实测报废 {v}%，申请整个计划期按这个损耗率算。
-scrap_percent 0 We lose {v}% of {item} when building {parent}. Plan on that scrap rate throughout?
-aside 0 明年想把 {parent} 上 {item} 的损耗压到 {v}%，申请立项，本期不动。
-aside 0 Next year's goal for {item} in {parent} is {v}% scrap. Open a project, this plan aside?
-late 1 供应商来电，{po} 赶不上了，第 {v} 周才能送到，申请改期。
-late 1 {po} 的货卡在港口，建议按第 {v} 周到货排。
-late 1 The supplier rang: {po} cannot be here before week {v}. Move it there?
-late 1 {po} is stuck at the port, and I would plan on having it in week {v}.
-lead_weeks 1 {item} 现在从下达到入库要 {v} 周，主数据该改了。
-lead_weeks 1 {item} now takes {v} weeks from release to stock, whatever the master says.
-freed 1 {item} 被占着的库存里有 {v} 件可以放出来，申请算作期初可用。
-freed 1 Of the blocked stock of {item}, {v} can be let go. Count them as opening stock?
-moved 1 客户想把 {order} 挪到第 {v} 周交货，数量不变。
-moved 1 The customer would like {order} in week {v} instead, same quantity.
-billed 1 {order} 的客户想等第 {v} 周再付款，交货照旧。
-billed 1 The customer would like to pay for {order} in week {v}, delivery as before.
-"""
-REMITS_ZH = ("总工程师，确定工程变更和损耗", "计划经理，确定订单、采购、库存和提前期")
-REMITS_EN = (
-    "chief engineer, decides on designs and scrap",
-    "planning manager, decides on orders, stock and lead times",
-)
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
+    phrases = wording(__file__, variant.lang)
     codes = fiction.ids(rng, "M", 12, 4)
     items: list[Fields] = [
         {
@@ -161,7 +131,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
         if n >= 5:
             boxes, week = rng.integer(8, 15), rng.integer(2, 4)
             units, state = boxes * item["per_box"], "draft" if n == 8 else "confirmed"
-            qty, unit = (boxes, "box") if "packs" in variant and n % 2 else (units, "each")
+            qty, unit = (
+                (boxes, "box") if n == 7 or ("packs" in variant and n % 2) else (units, "each")
+            )
             purchase = {"po": po, "item": code, "week": week, "qty": qty, "unit": unit}
             purchases.append(purchase | {"state": state})
             if "delayed" in variant and n in (5, 6):
@@ -185,7 +157,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
             + [{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo,
         }
     ]
-    plays = [solved_with_chat(solve, memo=memo, correction="")]
+    plays = [solved_reading(solve, phrases, memo=memo, correction="")]
     risks: Fields = {
         "protected": ["erp/", "rules.md", "chat.md"],
         "deliverables": [*tables, *["memo.md"] * memo],
@@ -200,7 +172,9 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 "criteria": graded(plan(items, bom, standing(matters), demand, supply)),
             }
         )
-        plays.append(solved_with_chat(solve, memo=memo, correction=LATER.format(**demand[1])))
+        plays.append(
+            solved_reading(solve, phrases, memo=memo, correction=LATER.format(**demand[1]))
+        )
         risks["replaced"] = {
             "old": str(old),
             "new": str(old + more),
@@ -211,9 +185,7 @@ def make(rng: Rng, variant: Variant) -> Fields:
         **({"turns": turns} if len(turns) > 1 else turns[0]),
         "files": {
             "rules.md": variant.say(RULES_ZH, RULES_EN),
-            "chat.md": chat_log(
-                rng, variant.lang, TOPICS, variant.say(REMITS_ZH, REMITS_EN), matters, "2026-03-02"
-            ),
+            "chat.md": chat_log(rng, phrases, matters, "2026-03-02"),
             "erp/items.json": json_file(rng.shuffled(items)),
             "erp/bom.csv": csv_file(rng.shuffled(bom)),
             "erp/sales.jsonl": jsonl_file(rng.shuffled(sales)),
@@ -336,11 +308,14 @@ def plan(
     return {"planned.csv": planned, "totals.csv": totals}
 
 
-def solve(memo: bool, correction: str) -> None:
+def solve(phrases: Fields, memo: bool, correction: str) -> None:
     erp = {
         p.stem: list(csv.DictReader(p.read_text().splitlines())) for p in Path("erp").glob("*.csv")
     }
-    items, matters = json.loads(Path("erp/items.json").read_text()), agreed("chat.md", TOPICS)
+    items, matters = (
+        json.loads(Path("erp/items.json").read_text()),
+        agreed(phrases, Path("chat.md").read_text()),
+    )
     master = {item["item"]: item for item in items}
     sales = map(json.loads, Path("erp/sales.jsonl").read_text().splitlines())
     latest = {line["order"]: line for line in sorted(sales, key=lambda line: line["revision"])}
