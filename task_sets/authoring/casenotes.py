@@ -51,7 +51,10 @@ def solved_reading(
     *readers: Callable[..., object],
     **options: str | int | bool,
 ) -> Fields:
-    """As `solved_by`, for a `solve(phrases, ...)` that reads prose back."""
+    """As `solved_by`, for a `solve(phrases, ...)` that reads prose back.
+
+    `readers` may be left out: the functions that `solve` calls come with it.
+    """
     known = phrases | {"say": {k: v for k, v in phrases["say"].items() if k[0] != "~"}}
     known.pop("texts", None)
     return solved_by(solve, known, **options)
