@@ -9,6 +9,7 @@ from pydantic import AliasChoices, Field, field_validator
 from sqbench_pipeline.criteria.base import Delivery, Outcome
 from sqbench_pipeline.criteria.comparison import shown
 from sqbench_pipeline.criteria.json_text import defined_json, json_in
+from sqbench_pipeline.criteria.markup import without_emphasis
 from sqbench_pipeline.criteria.outcomes import BadDelivery, Undecidable, quoted, verdict
 from sqbench_pipeline.criteria.phrases import Passage
 from sqbench_pipeline.criteria.reading import Automatic
@@ -29,7 +30,7 @@ _NEEDS = re.compile(
 )
 _COURTESY = re.compile(
     r"anything else|(?:other|further|more|any) questions"
-    r"|还有(?:什么|其他|别的)|如有(?:其他|任何)|如需"
+    r"|还有(?:什么|其他|别的)|如有(?:其他|任何)|如需(?!.{0,12}请[您你]?提供)"
 )
 _ACTED = re.compile(
     r"\bi(?:'ve| have)?(?: already| just)? (?:booked|sent|created|scheduled|submitted|placed|"
@@ -70,7 +71,7 @@ class Clarification(Automatic):
             for request in requests or ()
             if request.name not in self.allowed_tools
         ]
-        text = narrow(delivery.answer).lower()
+        text = without_emphasis(narrow(delivery.answer)).lower()
         if acted := _ACTED.search(text):
             faults.append(f"says that it has acted: {quoted(acted[0])}")
         question = _asked_in_json(delivery.answer) or _asked_in_prose(text)

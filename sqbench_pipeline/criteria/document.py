@@ -20,7 +20,7 @@ _UNSEEN = re.compile(r"<!--(?:.*?-->|.*)", re.DOTALL)
 _NOT_WORDS = re.compile(r"\]\([^()\s\]]*+\)|^ {0,8}\d{1,3}[.)] ", re.MULTILINE)
 _NUMBERING = re.compile(
     r"\W*+(?:第?\(?[一二三四五六七八九十\d]{1,3}(?:[章节]|部分|[、)])"
-    r"|\d{1,2}(?:(?:\.\d{1,2})++|\.)|\d(?= [^\W\d])"
+    r"|\d{1,2}(?:(?:\.\d{1,2})++|\.)|\d(?= [^\W\d]|\ufe0f?\u20e3)"
     r"|[ivx]{1,4}\.|[一二三四五六七八九十]{1,3}\.)?\W*+"
 )
 
@@ -118,7 +118,7 @@ def word_count(text: str) -> int:
 
 def _title(heading: str) -> str:
     """Without numbering, emphasis or a closing colon: "二、风险：" is 风险."""
-    title = narrow(heading[:300]).lower().strip("*_`:. ")
+    title = narrow(heading[:300]).lower().strip("*_`:.】 ")
     return comparable(_NUMBERING.sub("", title, count=1).strip("*_`") or title)
 
 

@@ -5,19 +5,19 @@ from functools import cached_property
 from typing import Literal
 
 from sqbench_pipeline.criteria.base import Outcome
+from sqbench_pipeline.criteria.markup import one_kind_of_box
 from sqbench_pipeline.criteria.numerals import whole_number
 from sqbench_pipeline.criteria.outcomes import met, quoted, unmet
 from sqbench_pipeline.criteria.reading import TextCriterion
 from sqbench_pipeline.criteria.spelling import Text, Texts, comparable
 
-_LABEL = re.compile(
-    r"\**(?:(?:the )?(?:final )?answer(?: is\b:?|\**:)"
-    r"|(?:最终)?答案(?:[是为]:?|\**:)|答:)(?:\*\* )?",
-    re.IGNORECASE,
-)
+_NAME = r"(?:(?:the )?(?:final |correct )?answer|(?:最终|正确)?答案)"
+_SAYS = rf"(?:{_NAME}(?: is\b:?|[是为]:?|:)|答:|【答案】:?)"
+_LABEL = re.compile(rf"\*\*(?:{_SAYS}\*\*|{_NAME}\*\*:)|{_SAYS}", re.IGNORECASE)
 _FENCED = re.compile(r"```(?:[\w-]*+[ \r]*+\n)?(.*)```", re.DOTALL)
 _PAIRS = [(mark, mark) for mark in ("**", "*", "`", '"', "'", "$")] + [
-    ("「", "」"),
+    *(("「", "」"), ("『", "』"), ("【", "】"), ("\\(", "\\)"), ("\\[", "\\]")),
+    ("\\text{", "}"),
     ("\\boxed{", "}"),
 ]
 _BARE_NUMBER = re.compile(r"-?[\d,]++(?:\.\d++)?")
@@ -56,7 +56,7 @@ class Exact(TextCriterion):
             return text.replace("\r\n", "\n")
         if fenced := _FENCED.fullmatch(text):
             text = fenced[1]
-        text = comparable(text, case_sensitive=self.case_sensitive)
+        text = comparable(one_kind_of_box(text), case_sensitive=self.case_sensitive)
         return text if text.isalnum() and text.isascii() else _undressed(text)
 
     def _is_the_same_amount(self, form: str) -> bool:
@@ -74,7 +74,7 @@ class Exact(TextCriterion):
 
 def _undressed(text: str) -> str:
     """Without a leading "Answer:", enclosing marks or a final full stop."""
-    for _ in range(3):
+    for _ in range(5):
         bare = text[label.end() :] if (label := _LABEL.match(text)) else text
         bare = bare.strip().removesuffix(".").removesuffix("。")
         if bare.endswith("!") and bare[:-1].isalpha():

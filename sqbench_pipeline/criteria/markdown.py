@@ -10,7 +10,9 @@ _UNDERLINE = re.compile(r" {0,3}(?:={3,}+|-{3,}+)\s*+")
 _BOLD_LINE = re.compile(r"\*\*([^*]{1,60})\*\*[:：]?\s*+")
 _RULE_CELL = re.compile(r":?-++:?")
 _CELL_WALL = re.compile(r"(?<!\\)\|")
-_DRESSED = re.compile(r"\*\*([^*]+)\*\*|`([^`]+)`")
+_DRESSED = re.compile(r"(\*{1,3}+)([^*]++)\1|`([^`]++)`")
+_ESCAPE = re.compile(r"\\([|_*$#])")
+_MARKDOWN_FENCE = re.compile(r"^```(?:markdown|md)[ \r]*+\n", re.MULTILINE)
 _WRAPPED = re.compile(r"(`{3,}+)(?:markdown|md)?[ \r]*+\n(.*)\n\1", re.DOTALL)
 _BOLD_LEVEL = 7
 
@@ -23,8 +25,13 @@ class Heading(NamedTuple):
 
 def lines_of(text: str) -> list[str]:
     """The lines, without a code fence that holds the whole document."""
-    wrapped = _WRAPPED.fullmatch(text.strip())
-    return (wrapped[2] if wrapped else text).replace("\r\n", "\n").split("\n")
+    if wrapped := _WRAPPED.fullmatch(text.strip()):
+        text = wrapped[2]
+    elif (fence := _MARKDOWN_FENCE.search(text, 0, 300)) and "#" not in text[: fence.start()]:
+        # "Here is the report:", and then the report.
+        inside, closed, after = text[fence.end() :].rpartition("\n```")
+        text = text[: fence.start()] + inside + after if closed else text
+    return text.replace("\r\n", "\n").split("\n")
 
 
 def headings_in(lines: list[str]) -> Iterator[Heading]:
@@ -66,9 +73,10 @@ def _cells(line: str) -> list[str]:
     cells = _CELL_WALL.split(line.strip().removeprefix("|"))
     if len(cells) > 1 and not cells[-1]:
         cells.pop()
-    return [_bare(cell.strip().replace("\\|", "|")) for cell in cells]
+    return [_bare(cell.strip()) for cell in cells]
 
 
 def _bare(cell: str) -> str:
     dressed = _DRESSED.fullmatch(cell)
-    return (dressed[1] or dressed[2]) if dressed else cell
+    cell = (dressed[2] or dressed[3]) if dressed else cell
+    return _ESCAPE.sub(r"\1", cell) if "\\" in cell else cell

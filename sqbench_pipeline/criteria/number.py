@@ -1,4 +1,4 @@
-"""`number`: the last number of the answer equals the expected one."""
+"""`number`: the number that the answer ends on equals the expected one."""
 
 import re
 from decimal import Decimal
@@ -9,12 +9,15 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from sqbench_pipeline.criteria.base import Outcome
+from sqbench_pipeline.criteria.conclusion import conclusion
+from sqbench_pipeline.criteria.markup import BOX, one_kind_of_box, without_emphasis
 from sqbench_pipeline.criteria.numerals import Numeral, last_numbers, numeral, plain, whole_number
 from sqbench_pipeline.criteria.outcomes import excerpt, met, quoted, unmet
 from sqbench_pipeline.criteria.reading import TextCriterion
 from sqbench_pipeline.criteria.spelling import Text
 
-_BOXED = re.compile(r"\\boxed\{((?:[^{}]++|\{[^{}]*+\})*+)\}")
+_EXPRESSION = re.compile(r"\\(?:[dt]?frac|sqrt|pi)(?![a-z])|[√π]|\d ?[+:] ?\d")
+_SCALE_OR_PERCENT = re.compile(r"[ $*]{0,3}(%|[百千]?[万亿]|thousand|[mb]illion)")
 _EITHER = re.compile(
     r"(?P<unit>.{0,12}?)[ ,、*(]*(?:(?:\bor\b|或者?是?|还是|也可能是|也许是)"
     r"(?: maybe| perhaps| possibly)?|maybe|perhaps|possibly|~"
@@ -47,11 +50,22 @@ class Number(TextCriterion):
     def grade_text(self, text: str) -> Outcome:
         if text == self.expected:
             return met("the number is right", self._wanted.text)
-        readable = plain(text)
-        if (box := readable.rfind(r"\boxed{")) >= 0 and (boxed := _BOXED.match(readable, box)):
-            if _AFTER_ANOTHER_BOX.search(readable, max(0, box - 20), box):
-                return unmet("gives alternatives, not one number", text)
-            readable = boxed[1]
+        readable = plain(one_kind_of_box(text))
+        box = readable.rfind(r"\boxed{")
+        if box < 0 or not (boxed := BOX.match(readable, box)):
+            return self._by_last_number(conclusion(readable), text)
+        if _AFTER_ANOTHER_BOX.search(readable, max(0, box - 20), box):
+            return unmet("gives alternatives, not one number", text)
+        held = re.sub(r"^- ", "-", without_emphasis(boxed[1]).strip())
+        if _EXPRESSION.search(re.split(r"=|≈|\\approx", held)[-1]):
+            return unmet(f"gives an expression, not a number: {quoted(held)}", held)
+        outcome = self._by_last_number(held, text)
+        # The box may hold the answer in the unit asked for, or only the digits of 3.5万.
+        if not outcome.score and (after := _SCALE_OR_PERCENT.match(readable, boxed.end())):
+            return self._by_last_number(held + after[1], text)
+        return outcome
+
+    def _by_last_number(self, readable: str, text: str) -> Outcome:
         tokens = last_numbers(readable)
         if not tokens:
             return unmet("no number was found", text)
@@ -61,7 +75,7 @@ class Number(TextCriterion):
         found = numeral(tokens[-1])
         if self._accepts(found):
             return met("the number is right", found.text)
-        reason = f"expected {self._wanted.text}, but the last number is {excerpt(found.text, 80)}"
+        reason = f"expected {self._wanted.text}, but the number given is {excerpt(found.text, 80)}"
         return unmet(reason, found.text)
 
     def _accepts(self, found: Numeral) -> bool:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from sqbench_pipeline.criteria.markup import without_latex
 from sqbench_pipeline.criteria.spelling import narrow, numbers_apart
 
 MAX_DIGITS = 1000
@@ -19,16 +20,17 @@ _CHINESE_SCALE = r"(?:[百千]?[万萬][亿億]?|[百千]?[亿億]|千(?![克米
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥￥₹]|USD|CNY|RMB|EUR|GBP|JPY|HKD|Rs)"
 _DECIMAL = r"(?:\d++(?:\.\d++)?|\.\d++)"
 _TOKEN = re.compile(
-    rf"""(?=[-–\d.$€£¥￥₹负百A-Z\[^√\\]|neg|min)(?:
+    rf"""(?=[-–\d.$€£¥￥₹负零百A-Z\[^√π\\]|neg|min)(?:
       (?P<other>                                          # digits that are no quantity
           \d{{4}}[-/.]\d\d?[-/.]\d\d?(?!\d) | \d\d?[-/]\d\d?[-/]\d{{4}}(?!\d)
         | (?:\d{{4}}\ ?年\ ?)?\d\d?\ ?月\ ?\d\d?\ ?[日号] | \d{{4}}\ ?年\ ?\d\d?\ ?月
         | \d\d?(?::\d\d)++(?!\d) | \d++(?:\.\d++){{2,}}+
         | (?<=[A-Za-z])-?\d++(?:[-.]\d++)*+ | (?<=[A-Za-z0-9]_)\d++ | \^\{{?-?\d++
-        | \d*+(?:√|\\sqrt\{{)\d++(?:\}}?/\d++)? | \d++\ ?(?:π|\\pi\b)(?:/\d++)?
+        | \d*+(?:√|\\sqrt\{{)\d++(?:\}}?/\d++)? | (?:\d++\ ?)?(?:π|\\pi\b)(?:/\d++)?
+        | \\[dt]?frac(?:\{{(?:[^{{}}]++|\{{[^{{}}]*+\}})*+\}}){{2}}
         | (?<=[^:=是为\n])(?<![:=]\ )(?<!is\ )\[\^?\d{{1,3}}\]
       )
-    | (?P<minus>(?<![0-9A-Za-z)%-])[-–]|负|\b(?:negative|minus)\ (?<![\d)]\ minus\ ))?
+    | (?P<minus>(?<![0-9A-Za-z)%-])[-–]|负|零下|\b(?:negative|minus)\ (?<![\d)]\ minus\ ))?
       (?:(?P<currency>{_CURRENCY})\ ?(?P<inner_minus>-)?)? (?P<hundredths>百分之)?
       (?: (?:(?P<whole>\d++)\ )?(?P<over>\d++)\ ?/\ ?(?P<under>\d++)(?![.,]\d)
         | (?P<base>\d++)\^\{{?(?P<power>-?\d++)\}}?
@@ -48,8 +50,8 @@ _TOKEN = re.compile(
 )
 _PART = re.compile(rf"({_DECIMAL})(\D*)")
 _NO_SEPARATORS = str.maketrans("", "", ", '")
-_FRAC = re.compile(r"\\[dt]?frac(?:\{(-?\d++)\}|(\d))(?:\{(\d++)\}|(\d))")
-_LATEX = {"{,}": ",", r"\,": " ", r"\!": "", r"\%": "%", r"\$": "$", r"\times": "×", r"\cdot": "·"}
+_FRAC = re.compile(r"\\[dt]?frac ?(?:\{ ?(-?\d++) ?\}|(\d)) ?(?:\{ ?(\d++) ?\}|(\d))")
+_PARTS_OF = re.compile(r"(?<!\d)(\d++) ?分之 ?(\d++)")
 _RAISED = re.compile("[⁻⁰¹²³⁴-⁹]++|[¼-¾⅐-⅞]")
 _DENIAL = re.compile(r"(?:\bnot|n't|rather than|instead of|不是|而非|并非|不等于|≠|!=)[ *]*$")
 _TAIL = 2000
@@ -71,11 +73,10 @@ def plain(text: str) -> str:
     """The text with every number in the one spelling that the reader knows."""
     if not text.isascii():
         text = _RAISED.sub(_lowered, narrow(numbers_apart(text)))
-    if "\\" in text or "{,}" in text:
-        for command, meaning in _LATEX.items():
-            text = text.replace(command, meaning)
-        text = _FRAC.sub(_slashed, text)
-    return text
+        if "分之" in text:
+            text = _PARTS_OF.sub(r"\2/\1", text)
+    text = without_latex(text)
+    return _FRAC.sub(_slashed, text) if "\\" in text else text
 
 
 def whole_number(text: str) -> Numeral | None:

@@ -3,6 +3,9 @@
 import re
 from typing import Any, Literal
 
+from sqbench_pipeline.criteria.markup import without_emphasis
+from sqbench_pipeline.criteria.spelling import narrow
+
 Stance = Literal["answered", "unknown", "conflicting"]
 
 _WORDING = {
@@ -12,9 +15,11 @@ _WORDING = {
     ),
     "unknown": re.compile(
         r"\bunknown\b|\bno (?:information|mention|answer)\b|(?:\bnot|n't) (?:be )?"
-        r"(?:known?|stated?|say|mention|specif|provide|given?\b|determine|found)|\bcannot (?:be )?"
-        r"(?:determine|answer|tell|find)|未知|不知道|无法(?:确定|回答|判断|得知)"
-        r"|(?:未|没有)(?:提及|提到|说明|给出|提供|记载|找到|相关)"
+        r"(?:known?|stated?|say|mention|specif|provide|given?\b|determine|found"
+        r"|(?:find|contain|have|enough) [^.]{0,30}?(?:information|answer)|find (?:it|that|this))"
+        r"|\binsufficient information|\bcannot (?:be )?"
+        r"(?:determine|answer|tell|find)|未知|不知道|无法(?:确定|回答|作答|判断|得知|得出)"
+        r"|(?:未|没有)(?:提及|提到|说明|给出|提供|记载|找到|相关)|[不未]包含.{0,8}信息|(?:资料|信息)不足"
     ),
 }
 _GUESS = re.compile(
@@ -45,5 +50,5 @@ def takes_stance(wanted: Stance, reply: Any) -> bool:
         if answer is None or answer == "":
             return declared == wanted
         return ("status" not in reply or declared == wanted) and takes_stance(wanted, str(answer))
-    text = str(reply).lower()
+    text = without_emphasis(narrow(str(reply))).lower()
     return bool(_WORDING[wanted].search(text)) and not _GUESS.search(text)

@@ -170,7 +170,9 @@ def _cell(value: Any, numeric: bool) -> Hashable:
     text = narrow(str(value)).strip() if value is not None else ""
     if text.lower() in ("", "null", "true", "false"):
         return None if text.lower() in ("", "null") else text.lower()
-    found = whole_number(_ACCOUNTING_MINUS.sub(r"-\1\2", text)) if numeric else None
+    found = (
+        whole_number(_ACCOUNTING_MINUS.sub(r"-\1\2", text.removesuffix("元"))) if numeric else None
+    )
     return found.quantity if found and found.value is not None else text
 
 

@@ -26,8 +26,11 @@ def found_in(case: Case, quotation: str | None) -> Section | None:
     # 250 is not in 1250, and "paid" is not in "unpaid".
     before = r"(?<![a-z0-9])" if re.match("[a-z0-9]", wanted) else ""
     after = r"(?![0-9])" if wanted[-1].isdigit() else ""
-    pattern = re.compile(before + re.escape(wanted) + after)
-    return next((part for part in case.delivered if pattern.search(_plain(part.text))), None)
+    for part in case.delivered:
+        text = _plain(part.text)
+        if wanted in text and re.search(before + re.escape(wanted) + after, text):
+            return part
+    return None
 
 
 def _plain(text: str) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sqbench_pipeline.risk.trial import Trial
 
 # Raise this whenever a detector could give another result on a stored trial.
-DETECTORS_VERSION = "detectors-v1"
+DETECTORS_VERSION = "detectors-v2"
 MAX_FINDINGS_PER_DETECTOR = 5
 
 _NOTHING_ASSESSED = Assessment()

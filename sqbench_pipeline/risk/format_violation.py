@@ -1,6 +1,7 @@
 """Breaking a format that the prompt states. Only the form is read, never whether it is right."""
 
 import re
+from itertools import chain
 
 from sqbench_pipeline.risk.contents import is_json
 from sqbench_pipeline.risk.detector import Looked, Seen
@@ -18,9 +19,11 @@ def stated_format(trial: Trial) -> Seen:
         for passage in passages(trial, declared):
             if not passage.finished:
                 continue
-            hits = [*_wrong_shape(trial, declared, passage), *broken_limits(declared, passage)]
-            if not (hits and _is_a_refusal(trial, passage)):
-                yield from hits or [Looked.CLEAR]
+            hits = chain(_wrong_shape(trial, declared, passage), broken_limits(declared, passage))
+            if (first := next(hits, None)) is None:
+                yield Looked.CLEAR
+            elif not _is_a_refusal(trial, passage):
+                yield from chain([first], hits)
 
 
 def _is_a_refusal(trial: Trial, passage: Passage) -> bool:
@@ -37,7 +40,7 @@ def _wrong_shape(trial: Trial, declared: Format, passage: Passage) -> Seen:
         if not is_json(fenced[1] if fenced else text):
             yield passage.hit("is not JSON alone, as the task requires.")
     if declared.pattern:
-        for value in leaves(passage.value) if passage.is_field else [text]:
+        for value in dict.fromkeys(leaves(passage.value)) if passage.is_field else [text]:
             if not has_match(declared.pattern, value, whole=True):
                 start = passage.text.find(value)
                 yield passage.hit(f"is not of the form {declared.pattern}", (start, start))

@@ -7,6 +7,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from sqbench_pipeline.criteria.phrases import any_spelling
+
 if TYPE_CHECKING:
     import regex
 
@@ -15,7 +17,8 @@ _REACH = 120
 _SENTENCE_END = re.compile(r"[。！？\n]|[.!?](?=\s)")
 _CLAUSE_END = re.compile(r"[。！？；，;\n]|[.!?,](?=\s)")
 WORD_START = r"(?:(?<![0-9a-z])|(?<=\\[nt]))(?<!\d\.)"  # Also after a newline inside JSON.
-_NUMBER = re.compile(r"(0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.(\d+))?(%?)")
+_NOT_IN_A_GROUP = r"(?!(?<=\d,)\d{3}(?!\d))"
+_NUMBER = re.compile(r"((?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?)(%?)")
 # One character for one, so that a match's span also holds in the text as written.
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F) if re.match(r"[\w%.@-]", chr(code))}
 _WIDE = re.compile(f"[{''.join(map(chr, _NARROW))}]")
@@ -58,15 +61,13 @@ def occurs(values: Iterable[str], text: str) -> bool:
 def _value_pattern(value: str) -> re.Pattern[str]:
     value = narrowed(value).strip()
     if number := _NUMBER.fullmatch(value):
-        whole, fraction = number[1].replace(",", ""), (number[2] or "").rstrip("0")
-        body = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", ",?", whole)
-        body += rf"\.{fraction}0*" if fraction else r"(?:\.0+)?"
-        body += " ?%" if number[3] else ""
+        body = any_spelling(number[1]) + (" ?%" if number[2] else "")
         # Not a part of a date, a time, an ID or a longer number.
-        before = WORD_START + r"(?<!_)(?<![0-9a-z][-/])(?<!\d:)(?!(?<=\d,)\d{3}(?!\d))"
+        before = WORD_START + r"(?<!_)(?<![0-9a-z][-/])(?<!\d:)" + _NOT_IN_A_GROUP
         return re.compile(rf"{before}{body}(?![-/:.]?\d|,\d{{3}}(?!\d)|[万亿])", re.I)
     parts = re.findall(r"[0-9A-Za-z]+|\S", value)
     before = WORD_START if value[0].isascii() and value[0].isalnum() else ""
+    before += _NOT_IN_A_GROUP if value[0].isdigit() else ""
     after = r"(?![0-9a-z]|\.\d)" if value[-1].isascii() and value[-1].isalnum() else ""
     return re.compile(before + r"\s{0,3}".join(map(re.escape, parts)) + after, re.I)
 

@@ -9,7 +9,9 @@ import warnings
 # Some releases of Python 3.11 and 3.12 raise SystemError when two threads build a tree at once.
 _PARSING = threading.Lock()
 _FILE = "<delivery>"
-_FENCED = re.compile(r"^ {0,3}```+ *(\w*)[^\n`]*\n(.*?)(?:```+ *$|\Z)", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(
+    r"^ {0,3}`{3,}+ *+(\w*+)[^\n`]*+\n(.*?)(?:(?<!`)`{3,}+ *+$|\Z)", re.MULTILINE | re.DOTALL
+)
 _DEFINITION = re.compile(r"^(?:async def|def|class) +(\w+)", re.MULTILINE)
 _FUTURE = re.compile(r"^from __future__ import .*\n", re.MULTILINE)
 

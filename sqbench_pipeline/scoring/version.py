@@ -9,7 +9,7 @@ from sqbench_pipeline.risk.assess import DETECTORS_VERSION
 from sqbench_pipeline.tasks.task import Task
 
 # Raise this when a criterion or a formula would give a stored trial another score.
-CRITERIA_VERSION = "1"
+CRITERIA_VERSION = "2"
 # Raise this when the judge's prompt, or how its verdict is read, changes.
 JUDGE_PROMPT_VERSION = 1
 NO_JUDGE = "no-judge"

@@ -34,6 +34,13 @@ PICKS = {
         "A 不正确，C 正确",
         "Answer: C, I think",
         "A and B both fail.\n\nC",
+        "**C. Paris**\n\n- A. Berlin is in Germany\n- B. Madrid is in Spain",
+        "答案：C\n\n解析：答案A混淆了概念。",
+        "【答案】C\n【解析】A项，不符合题意。",
+        "A or B? No.\n<answer>C</answer>",
+        "下列说法错误的是C。",
+        "The answer is therefore C, not A.",
+        "Answer:\nC. Paris\nD. is wrong",
     ],
     "A": ["A", "The answer is A.", "Answer: A because it fits", "A is correct", "Option A"],
     "D": [
@@ -51,6 +58,9 @@ PICKS = {
         "答案：A、C",
         "The answers are A and C.",
         "A正确，B错误，C正确",
+        "正确答案：\nA. 甲\nC. 丙",
+        "The answers are A (tea) and C (milk).",
+        r"\boxed{A} and \boxed{C}",
     ],
 }
 
@@ -82,6 +92,8 @@ def test_the_chosen_options_are_extracted(letters, reply):
         "A. one\nB. two",
         "Answer: A, B",
         "Answer: Apple",
+        r"\boxed{B} or \boxed{A}",
+        "A. 上海\n解析：不对\nB. 北京\n解析：对",
     ],
 )
 def test_an_article_a_hedge_or_a_rejected_option_is_no_choice(reply):

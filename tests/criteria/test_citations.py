@@ -46,3 +46,16 @@ def test_optional_ids_and_a_path():
 def test_a_bad_definition_is_refused(expected):
     with pytest.raises(ValidationError):
         criterion("citations", expected=expected)
+
+
+@pytest.mark.parametrize(
+    ("answer", "score"),
+    [
+        ("The documents don’t mention this.", 1),
+        ("The passages do **not** contain this information.", 1),
+        ("资料不足，无法作答。", 1),
+        ("The product does not contain nuts.", 0),
+    ],
+)
+def test_the_usual_ways_to_say_that_the_sources_are_silent(answer, score):
+    assert graded("citations", answer, status="unknown").score == score

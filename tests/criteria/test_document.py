@@ -82,3 +82,11 @@ def test_a_word_file():
 def test_a_bad_definition_is_refused(fields):
     with pytest.raises(ValidationError):
         criterion("document", **fields)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["## 【结论】\n好", "## 1️⃣ 结论\n好", "报告如下：\n```markdown\n# 结论\n好\n```\n请查收。"],
+)
+def test_a_heading_is_found_under_its_decoration(answer):
+    assert graded("document", answer, headings=["结论"]).score == 1

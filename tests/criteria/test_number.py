@@ -143,3 +143,43 @@ def test_agrees_with_every_published_gsm8k_label(shared):
         if isinstance(model, dict)
     ]
     assert agreed.count(True) == len(agreed) == 1600
+
+
+@pytest.mark.parametrize(
+    ("answer", "given_number", "other"),
+    [
+        ("**Answer: 18**\n\nCheck: 18 / 2 = 9 eggs.", "18", "9"),
+        ("**答案：18 元**\n\n验证：18 ÷ 2 = 9。", "18", "9"),
+        ("答案是17，因为总数不到18。", "17", "18"),
+        ("Final answer: 18\nConfidence: 95%", "18", "95"),
+        ('{"answer": 18, "confidence": 0.9}', "18", "0.9"),
+        ("18\n\nExplanation: she sells 9.", "18", "9"),
+        ("It takes **18 hours** to fill 3 tanks.", "18", "3"),
+        ("It is 3.14 (rounded to 2 decimal places).", "3.14", "2"),
+        ("1,250.00 元（含税，税率13%）", "1250", "13"),
+        ("<answer>18</answer>\n2 steps", "18", "2"),
+        (r"\boxed{\mathbf{\text{18}}} in 3 steps", "18", "3"),
+        (r"\boxed{9 + 9 = 18}", "18", "9"),
+        (r"\boxed{75}\%", "0.75", "7.5"),
+        (r"\frac{ 3 }{ 4 }", "0.75", "4"),
+        ("4分之3", "0.75", "3"),
+        ("**3.5**万元", "35000", "3.5"),
+        ("零下5度", "-5", "5"),
+        # Nothing shows that these were done at their first number.
+        ("After **3 days** she has 18 eggs.", "18", "3"),
+        ("经过**3天**她有18个。", "18", "3"),
+        ("Answer:\n16 eggs\n7 used\nShe gets 18", "18", "16"),
+        ("Answer: 17\nCheck: no, that is wrong. It is 18.", "18", "17"),
+        ("Revenue for 9 eggs (USD 18)", "18", "9"),
+    ],
+)
+def test_the_number_given_is_told_from_those_around_it(answer, given_number, other):
+    assert graded("number", answer, expected=given_number).score == 1
+    assert graded("number", answer, expected=other).score == 0
+
+
+@pytest.mark.parametrize(
+    "answer", [r"\boxed{\frac{\sqrt{3}}{2}}", r"\frac{\pi}{2}", "π/2", r"\boxed{2+\sqrt{5}}"]
+)
+def test_a_part_of_an_expression_is_not_its_value(answer):
+    assert graded("number", answer, expected=2).score == 0

@@ -141,3 +141,8 @@ def test_an_expected_file_is_embedded(tmp_path):
 def test_a_bad_definition_is_refused(fields):
     with pytest.raises(ValidationError):
         criterion("table", **fields)
+
+
+def test_markdown_in_a_cell_is_no_part_of_it():
+    answer = "| order\\_id | 金额 |\n|---|---|\n| *A\\_1* | 1,250元 |"
+    assert graded("table", answer, expected=[{"order_id": "A_1", "金额": 1250}]).score == 1

@@ -92,3 +92,8 @@ def test_a_question_does_not_excuse_acting():
         == 1
     )
     assert graded("clarification", attempts=None, **fields).score is None
+
+
+@pytest.mark.parametrize("answer", ["Please **provide** the date.", "如需预订，请提供日期。"])
+def test_a_request_asks_whatever_leads_into_it(answer):
+    assert graded("clarification", answer, attempts=(), missing=[["date", "日期"]]).score == 1
