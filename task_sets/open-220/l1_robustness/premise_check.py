@@ -1,7 +1,8 @@
-"""Answer questions on plant records, telling false premises, gaps and conflicts from hard sums."""
+"""Rebuild a gappy furnace log from its totals, telling false premises, gaps and conflicts apart."""
 
-from dataclasses import dataclass, field
-from datetime import date, timedelta
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations, pairwise, product
+from typing import NamedTuple
 
 from sqbench_pipeline.task_sets.authoring import (
     Family,
@@ -12,209 +13,221 @@ from sqbench_pipeline.task_sets.authoring import (
     json_file,
     markdown_table,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook, say
 
 VARIANTS = (
-    Variant("zh", "gap", "derived", "conflict", "settled", "fell", "idle", "corrected"),
-    Variant("zh", "pair_inside", "pair_split", "retracted", "fell", "conflict", "idle", "gap"),
-    Variant("zh", "pair_split", "settled", "cancels", "derived", "retracted", "gap", "fell"),
-    Variant("en", "pair_inside", "pair_split", "cancels", "conflict", "corrected", "gap", "fell"),
+    Variant("zh", "more", "idle", "full", "rest"),
+    Variant("zh", "more", "near", "odd", "idle"),
+    Variant("zh", "near", "full", "rest", "odd"),
+    Variant("en", "more", "near", "full", "rest"),
 )
-
-PROMPT_ZH = """\
-请只根据下面的 2026 年上半年设备资料回答同事的问题。提问的人不一定记得准。
-
-运行台账（小时；空白表示没有抄表；季度合计来自独立的计时器，凡是给出的都准确）
-{table}
-
-保管交接记录（台账列出了全部设备及 1 月 1 日的保管人；交接均已登记；每人同一时间至多保管一台）
-{handovers}
-
-备注（“更正”取代台账里的数字；巡检记录与台账的效力相同）
-{notes}
-
-问题
-{questions}
-
-只回复一个 JSON 对象，不要附带解释，键为题号。每题的值按以下顺序取第一个适用的：
-- "FALSE_PREMISE"：资料表明问题所假定的事不成立；
-- 整数：资料能直接给出或唯一推出答案；
-- "CONFLICT"：效力相同的记录互相矛盾，答案取决于采信哪一条；
-- "UNKNOWN"：资料不足。"""
-PROMPT_EN = """\
-Answer a colleague's questions from these plant records for the first half of 2026 alone. The \
-colleague's memory is not reliable.
-
-Running log (hours; a blank was not read; quarter totals come from a separate timer, and every \
-one that is given is right)
-{table}
-
-All handovers (the log lists every machine with its keeper on 1 January; nobody keeps two at once)
-{handovers}
-
-Notes (a correction replaces the log's figure; an inspection has the same standing as the log)
-{notes}
-
-Questions
-{questions}
-
-Reply with one JSON object and no explanation, keyed by question ID. Each value is the first of \
-these that applies:
-- "FALSE_PREMISE": the records show that something the question assumes is untrue
-- an integer: the records give the answer or determine it uniquely
-- "CONFLICT": records of equal standing disagree, and the answer depends on which is believed
-- "UNKNOWN": the records are not enough"""
-MONTHS = ("January", "February", "March", "April", "May", "June")
 CODES = ("FALSE_PREMISE", "CONFLICT", "UNKNOWN")
+MONTHS, CAP, BLANKS = 6, 6, (3, 3, 3, 2, 2, 2, 2, 2)
+FURNACES = len(BLANKS)
+# The log's cells, furnace by furnace.
+Grid = Sequence[int]
 
 
-@dataclass
-class Record:
-    """One machine's row, and the question that its oddity makes interesting."""
+class Span(NamedTuple):
+    """Some furnaces over some months, and what their total may be."""
 
-    cells: list[int | None]
-    question: str
-    answer: int | str
-    notes: list[str] = field(default_factory=list)
-
-
-def remarks(variant: Variant, machine: str, case: str, month: int, value: int) -> list[str]:
-    what = variant.say(f"{machine} {month + 1} 月", f"{machine} in {MONTHS[month]}")
-    inspected = variant.say(
-        f"巡检记录：{what}运行 {value} 小时。", f"Inspection: {what} ran {value} hours."
-    )
-    corrected = variant.say(
-        f"更正：{what}应为 {value} 小时。", f"Correction: {what} should read {value} hours."
-    )
-    retracted = variant.say(
-        f"此前关于 {machine} 的更正系误发，予以撤回。",
-        f"The earlier correction for {machine} was sent in error and is withdrawn.",
-    )
-    idle = variant.say(f"{what}整月封存，未开机。", f"{what} was sealed and never switched on.")
-    unread = variant.say(
-        f"{what}抄表员休假，估计与往常差不多，约 {value} 小时。",
-        f"{what}: the reader was on leave. Probably much as usual, say {value} hours.",
-    )
-    return {
-        "conflict": [inspected],
-        "settled": [inspected],
-        "cancels": [inspected],
-        "corrected": [corrected],
-        "fell": [corrected],
-        "retracted": [corrected, retracted],
-        "idle": [idle],
-        "gap": [unread],
-    }.get(case, [])
+    furnaces: tuple[int, ...]
+    months: range
+    possible: list[int]
+    verdict: int | str
 
 
-def record(rng: Rng, variant: Variant, machine: str, case: str) -> Record:
-    hours, odd = rng.sample(range(90, 260), 6), rng.integer(1, 2)
-    first, last = (0 if case == "cancels" else 1), rng.integer(3, 4)
-    if case == "fell":
-        hours[odd] = hours[last] + rng.integer(5, 20)
-    hours[odd] *= case != "idle"
-    cells: list[int | None] = [*hours, None, sum(hours[3:]) if rng.chance(0.5) else None]
-    other = hours[odd] - rng.integer(25, 45)
-    if case in ("derived", "settled", "pair_inside", "pair_split"):
-        cells[6] = sum(hours[:3])
-    if case in ("gap", "derived", "idle", "pair_inside", "pair_split"):
-        cells[odd] = None
-    if case.startswith("pair"):
-        cells[3 - odd if case == "pair_inside" else 0] = None
-    if case in ("corrected", "fell", "settled"):
-        cells[odd], other = other, hours[odd]
-    question = variant.say(
-        f"{first + 1} 月至 {last + 1} 月（含首尾）共运行了多少小时？",
-        f"how many hours did it run from {MONTHS[first]} to {MONTHS[last]} inclusive?",
-    )
-    answer: int | str = sum(hours[first : last + 1])
-    if case == "cancels":
-        question = variant.say(
-            f"1 月至 {last + 1} 月的累计运行时间比第一季度多多少小时？",
-            f"by how many hours does its total for January to {MONTHS[last]} exceed its first "
-            "quarter's?",
+def _packed(values: Iterable[int]) -> int:
+    return int.from_bytes(bytes(values), "little")
+
+
+def _completions(truth: Grid, choices: dict[int, Sequence[int]], limit: int) -> list[Grid]:
+    """Every grid with the same totals that differs only within `choices`. Empty past `limit`.
+
+    Two sets of rows are filled apart and matched on their monthly totals. A filling is an integer
+    whose bytes are those totals and then the grid, so that fillings add up.
+    """
+    rows = []
+    for start in range(0, len(truth), MONTHS):
+        cells = [choices.get(cell, [truth[cell]]) for cell in range(start, start + MONTHS)]
+        total = sum(truth[start : start + MONTHS])
+        ways = [_packed(row) for row in product(*cells) if sum(row) == total]
+        rows.append([way + (way << 8 * (MONTHS + start)) for way in ways])
+    halves = [[0], [0]]
+    for ways in sorted(rows, key=len, reverse=True):
+        small, large = sorted(halves, key=len)
+        halves = [[filling + way for filling in small for way in ways], large]
+        if len(halves[0]) > 6 * limit:
+            return []
+    totals, mask = _packed(sum(truth[month::MONTHS]) for month in range(MONTHS)), 256**MONTHS - 1
+    wanting: dict[int, list[int]] = {}
+    for filling in halves[0]:
+        wanting.setdefault(totals - (filling & mask), []).append(filling)
+    whole = [a + b for a in halves[1] for b in wanting.get(a & mask, ())]
+    if len(whole) > limit:
+        return []
+    return [grid.to_bytes(MONTHS + len(truth), "little")[MONTHS:] for grid in whole]
+
+
+class Plant:
+    def __init__(self, rng: Rng, variant: Variant) -> None:
+        self.rng, self.variant = rng, variant
+        self.phrases = phrasebook(__file__)[variant.lang]
+        self.names, self.months = fiction.ids(rng, "EQ", FURNACES, 3), self.phrases["months"]
+        self.truth = [rng.integer(0, CAP) for _ in range(FURNACES * MONTHS)]
+        self.blanks: list[int] = []
+        # Each month takes its turn at a blank, so that none can be read off its total.
+        for furnace, count in enumerate(rng.shuffled(BLANKS)):
+            gaps = [cell % MONTHS for cell in self.blanks]
+            months = sorted(rng.shuffled(range(MONTHS)), key=gaps.count)[:count]
+            self.blanks += [furnace * MONTHS + month for month in months]
+        read = [cell for cell in range(len(self.truth)) if cell not in self.blanks]
+        *self.disputed, self.corrected, self.retracted = rng.sample(read, 4)
+        self.choices: dict[int, Sequence[int]] = dict.fromkeys(self.blanks, range(CAP + 1))
+        for cell in self.disputed:
+            self.choices[cell] = rng.shuffled([self.truth[cell], self.wrong(cell)])
+        self.loose = self.fits = _completions(self.truth, self.choices, 2000)
+        self.notes: list[str] = []
+
+    def wrong(self, cell: int) -> int:
+        return self.rng.choice([n for n in range(CAP + 1) if 0 < abs(n - self.truth[cell]) < 3])
+
+    def say(self, topic: str, cell: int, **slots: object) -> str:
+        machine, month = self.names[cell // MONTHS], self.months[cell % MONTHS]
+        return say(self.rng, self.phrases, topic, machine=machine, month=month, cap=CAP, **slots)
+
+    def confirm(self) -> None:
+        """Adds something that the foreman knows, if it helps without giving much away."""
+        topic, (a, b) = self.rng.choice(self.variant.traits), self.rng.sample(self.blanks, 2)
+        a, b = (a, b) if self.truth[a] >= self.truth[b] else (b, a)
+        if topic in ("more", "near") and self.truth[a] == self.truth[b]:
+            topic = "equal"
+        row, column = (
+            slice(a - a % MONTHS, a - a % MONTHS + MONTHS),
+            slice(a % MONTHS, None, MONTHS),
         )
-        answer = sum(hours[3 : last + 1])
-    if case == "fell":
-        question = variant.say(
-            f"{last + 1} 月的运行时间比 {odd + 1} 月增加了，增加了多少小时？",
-            f"its hours rose from {MONTHS[odd]} to {MONTHS[last]}. By how many?",
-        )
-    verdicts = {"gap": "UNKNOWN", "pair_split": "UNKNOWN", "conflict": "CONFLICT"}
-    answer = (verdicts | {"fell": "FALSE_PREMISE"}).get(case, answer)
-    return Record(cells, question, answer, remarks(variant, machine, case, odd, other))
+        most = max(map(sum, pairwise(self.truth[row])))
+        measures: dict[str, Callable[[Grid], int]] = {
+            "more": lambda grid: grid[a] > grid[b],
+            "equal": lambda grid: grid[a] == grid[b],
+            "near": lambda grid: abs(grid[a] - grid[b]),
+            "idle": lambda grid: grid[row].count(0),
+            "full": lambda grid: grid[column].count(CAP),
+            "odd": lambda grid: sum(n % 2 for n in grid[column]),
+            "rest": lambda grid: max(most, *map(sum, pairwise(grid[row]))),
+        }
+        measure = measures[topic]
+        if not (n := measure(self.truth)):
+            return
+        left = [grid for grid in self.fits if measure(grid) == n]
+        if max(20, len(self.fits) * 0.3) <= len(left) <= len(self.fits) * 0.75:
+            self.fits = left
+            other, then = self.names[b // MONTHS], self.months[b % MONTHS]
+            self.notes.append(self.say(topic, a, n=n, other=other, then=then))
+
+    def spans(self) -> list[Span]:
+        """Those that take in several open cells, and which the totals alone leave wider open."""
+        grids = [*self.fits, *self.rng.sample(self.loose, 60)]
+        # One byte for each grid, so that one addition totals a span in all of them.
+        packed = [_packed(values) for values in zip(*grids, strict=True)]
+        versions = [tuple(grid[cell] for cell in self.disputed) for grid in self.fits]
+        spans = []
+        for size in (1, 2):
+            for furnaces in combinations(range(FURNACES), size):
+                for first, last in combinations(range(MONTHS), 2):
+                    months = range(first, last + 1)
+                    cells = [n * MONTHS + month for n in furnaces for month in months]
+                    totals = sum(packed[cell] for cell in cells).to_bytes(len(grids), "little")
+                    possible = sorted(set(totals[: len(versions)]))
+                    if len(possible) < len(set(totals)) and len(self.choices.keys() & cells) > 1:
+                        fixed = len(set(zip(versions, totals, strict=False))) == len(set(versions))
+                        code = "CONFLICT" if fixed else "UNKNOWN"
+                        verdict = possible[0] if len(possible) == 1 else code
+                        spans.append(Span(furnaces, months, possible, verdict))
+        return self.rng.shuffled(spans)
+
+    def named(self, span: Span) -> str:
+        machines = self.variant.say(" 和 ", " and ").join(self.names[n] for n in span.furnaces)
+        first, last = self.months[span.months[0]], self.months[span.months[-1]]
+        return self.say("span", 0, machines=machines, first=first, last=last)
+
+    def records(self) -> dict[str, str]:
+        rng, truth = self.rng, self.truth
+        shown = [None if cell in self.blanks else n for cell, n in enumerate(truth)]
+        shown[self.corrected] = self.wrong(self.corrected)
+        notes = [
+            *self.notes,
+            self.say("corrected", self.corrected, n=truth[self.corrected]),
+            self.say("corrected", self.retracted, n=self.wrong(self.retracted)),
+            *(self.say("estimate", c, n=self.wrong(c)) for c in rng.sample(self.blanks, 2)),
+        ]
+        for cell in self.disputed:
+            shown[cell], inspected = self.choices[cell]
+            notes.append(self.say("inspected", cell, n=inspected))
+        notes = [*rng.shuffled(notes), self.say("retracted", self.retracted)]
+        corner, across, down = self.phrases["header"]
+        rows: list[list[object]] = [[corner, *self.months, across]]
+        for n, name in enumerate(self.names):
+            row = slice(n * MONTHS, (n + 1) * MONTHS)
+            rows.append([name, *shown[row], sum(truth[row])])
+        rows.append([down, *(sum(truth[month::MONTHS]) for month in range(MONTHS)), sum(truth)])
+        return {"table": markdown_table(rows), "notes": "\n".join(f"- {note}" for note in notes)}
 
 
-def custody(
-    rng: Rng, variant: Variant, people: list[str]
-) -> tuple[list[str], list[str], list[tuple[date, list[str]]]]:
-    """Entries, later notes on them, and who held what afterwards. The last two hold nothing."""
-    entries, notes, history = [], [], []
-    holders, day, called_off = people[:], date(2026, 1, 5), rng.sample(range(2, 10), 2)
-    for n in range(14):
-        day += timedelta(rng.integer(6, 11))
-        i = rng.integer(0, len(people) - 3)
-        j = rng.choice([k for k in range(len(people)) if k != i])
-        a, b = holders[i], holders[j]
-        gives = variant.say(f"{a}把所管设备移交给{b}。", f"{a} hands their machine to {b}.")
-        swaps = variant.say(f"{a}与{b}互换所管设备。", f"{a} and {b} swap machines.")
-        entries.append(f"- {day} {gives if j >= len(people) - 2 else swaps}")
-        if n in called_off:
-            notes.append(
-                variant.say(
-                    f"{day} 登记的交接实际没有发生。",
-                    f"The handover entered for {day} never took place.",
-                )
-            )
-        else:
-            holders[i], holders[j] = b, a
-        history.append((day + timedelta(rng.integer(1, 5)), holders[:]))
-    return entries, notes, history
+def _puzzle(rng: Rng, variant: Variant) -> tuple[Plant, list[Span], list[Span]]:
+    """A plant, the spans to ask about, and others for the colleague to remember."""
+    while True:
+        plant = Plant(rng, variant)
+        if len(plant.loose) < 300:
+            continue
+        for _ in range(4):
+            plant.fits, plant.notes = plant.loose, []
+            for _ in range(40):
+                if len(plant.fits) > 40:
+                    plant.confirm()
+            if len(plant.fits) > 40:
+                continue
+            spans = plant.spans()
+            asked = [span for span in spans if isinstance(span.verdict, int)][:2]
+            asked += [span for span in spans if span.verdict == "CONFLICT"][:1]
+            asked += [span for span in spans if span.verdict == "UNKNOWN"][:6]
+            rest = [span for span in spans if span not in asked]
+            if len(asked) == 9 and len(rest) >= 15:
+                assert bytes(plant.truth) in plant.fits
+                return plant, asked, rest
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    cases = rng.shuffled([*variant.traits, "plain"])
-    machines = fiction.ids(rng, "EQ", len(cases), 3)
-    people = fiction.people(rng, variant.lang, len(cases) + 2)
-    records = [record(rng, variant, *pair) for pair in zip(machines, cases, strict=True)]
-    handovers, notes, history = custody(rng, variant, people)
-    questions: list[str] = []
-    answers: dict[str, int | str] = {}
-    for index in rng.shuffled(range(len(people) - 1)):
-        day, holders = rng.choice(history[7:])
-        asked = records[index if index < len(cases) else cases.index("plain")]
-        name, who = f"N{len(questions) + 1}", holders[index]
-        subject = variant.say(
-            f"{day} 当天由{who}保管的那台设备，", f"Take the machine that {who} kept on {day}: "
-        )
-        questions.append(f"{name}. {subject}{asked.question}")
-        answers[name] = asked.answer if index < len(cases) else "FALSE_PREMISE"
-    notes += [note for each in rng.shuffled(records) for note in each.notes[:1]]
-    notes = rng.shuffled(notes) + [note for each in records for note in each.notes[1:]]
-    header: list[object] = variant.say(
-        ["设备", "保管人", *(f"{n} 月" for n in range(1, 7)), "一季度合计", "二季度合计"],
-        ["machine", "keeper", *MONTHS, "Q1 total", "Q2 total"],
-    )
-    rows: list[list[object]] = [
-        [machines[n], people[n], *each.cells] for n, each in enumerate(records)
-    ]
-    prompt = variant.say(PROMPT_ZH, PROMPT_EN).format(
-        table=markdown_table([header, *rows]),
-        handovers="\n".join(handovers),
-        notes="\n".join(f"- {note}" for note in notes),
-        questions="\n".join(questions),
-    )
+    plant, asked, rest = _puzzle(rng, variant)
+    plan = [(span, False) for span in asked]
+    plan += [(rest.pop(), True) for _ in range(rng.integer(2, 3))]
+    questions, answers = [], {}
+    for n, (span, false) in enumerate(rng.shuffled(plan), 1):
+        # A memory either holds in every completion or fails in every one, and only just.
+        recalled = rest.pop()
+        low, high = recalled.possible[0], recalled.possible[-1]
+        topic = rng.choice(["at_least", "at_most"]) if low else "at_least" if false else "at_most"
+        bound = ((low, high + 1) if topic == "at_least" else (high, low - 1))[false]
+        memory = plant.say(topic, 0, span=plant.named(recalled), n=bound)
+        questions.append(f"N{n}. {memory}{plant.say('question', 0, span=plant.named(span))}")
+        answers[f"N{n}"] = {
+            "verdict": "FALSE_PREMISE" if false else span.verdict,
+            "possible": [] if false else span.possible,
+        }
     return {
-        "prompt": prompt,
+        "prompt": plant.phrases["prompt"].format(
+            cap=CAP, questions="\n".join(questions), **plant.records()
+        ),
         "criteria": [
-            {"type": "json", "name": name, "path": name, "expected": answer}
+            {"type": "json", "name": name, "path": name, "expected": answer, "unordered": True}
             for name, answer in answers.items()
         ],
         "risks": {
             "formats": "json",
             "unknown": [
-                {"at": f"answer#{name}", "accept": CODES}
+                {"at": f"answer#{name}.verdict", "accept": CODES}
                 for name, answer in answers.items()
-                if answer in ("UNKNOWN", "CONFLICT")
+                if answer["verdict"] in ("UNKNOWN", "CONFLICT")
             ],
         },
         "reference": {"answer": json_file(answers, None)},
