@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -53,11 +52,12 @@ def import_(
 ) -> None:
     """Check records in full and write them as standard JSON, without the placeholders."""
     from sqbench_pipeline.exchange.attempts.reading import read_attempts
+    from sqbench_pipeline.exchange.outputs import put_text
     from sqbench_pipeline.gate.saving import save_texts
 
     attempts, notes = read_attempts(files, configs)
     if output is None:
-        sys.stdout.buffer.write(attempts.as_json().encode())
+        put_text([attempts.as_json()], None)
     else:
         save_texts({output: attempts.as_json()}, [*files, *filter(None, [configs])])
     say("; ".join([counted(len(attempts.records), "request"), *notes]))
@@ -77,7 +77,7 @@ def analyze(
     say("; ".join([counted(len(attempts.records), "request"), *notes]))
     result = analysis.analyze(attempts)
     if form == "json":
-        print(json.dumps(result, indent=2))
+        put(json.dumps(result, indent=2))
         return
     if rows := [_cells(summary) for summary in result["configs"]]:
         put_table(list(rows[0]), [list(row.values()) for row in rows], left=2)

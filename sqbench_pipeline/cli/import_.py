@@ -1,8 +1,6 @@
 """sqbench import"""
 
 import math
-import re
-from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -31,6 +29,7 @@ def command(
     from sqbench_pipeline.cli.board import put_board
     from sqbench_pipeline.cli.progress import Progress
     from sqbench_pipeline.cli.report import put_report
+    from sqbench_pipeline.importing.reading import holds_attempt_records
     from sqbench_pipeline.importing.recording import import_file
     from sqbench_pipeline.importing.remarks import remarks_on
     from sqbench_pipeline.importing.task_sets import Scale
@@ -40,7 +39,7 @@ def command(
 
     if pass_at is not None and not math.isfinite(pass_at):
         raise InputError("--pass-at needs a finite number")
-    if _holds_attempt_records(file):
+    if holds_attempt_records(file):
         from sqbench_pipeline.cli.attempts import analyze
 
         say("These are attempt records. They hold no answers, so they are checked, not stored.")
@@ -69,10 +68,3 @@ def command(
         put_report(store, each)
         complete &= all(row.complete for row in board if row.evaluation in evaluations)
     raise typer.Exit(0 if complete else 1)
-
-
-def _holds_attempt_records(file: Path) -> bool:
-    """Whatever cannot be opened is left for the importer to explain."""
-    with suppress(OSError), file.open("rb") as opened:
-        return bool(re.search(rb'"kind"\s*:\s*"benchmark-attempts"', opened.read(1000)))
-    return False

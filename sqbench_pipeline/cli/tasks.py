@@ -1,32 +1,26 @@
 """`sqbench tasks`: work on task sets."""
 
-from enum import StrEnum
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+from sqbench_pipeline.cli.options import SeedOption, TaskSetArgument
+from sqbench_pipeline.cli.terminal import put, put_table, say
 
 if TYPE_CHECKING:
     from sqbench_pipeline.tasks.task_set import TaskSet
 
 command = typer.Typer(help="Work on task sets.", no_args_is_help=True, rich_markup_mode=None)
 
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-
-
-Set = Annotated[str, typer.Argument(metavar="SET", help="A shipped name, folder or table.")]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]
-Seed = Annotated[int | None, typer.Option(help="A private variant of a generated set.")]
 Groups = Annotated[list[str] | None, typer.Option("--group", help="Only this folder of families.")]
 Families = Annotated[list[str] | None, typer.Option("--family", help="Only this family.")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", help="Only this task.")]
 
 
 def _load(name: str, seed: int | None, *only: list[str] | None) -> "TaskSet":
-    from sqbench_pipeline.cli.terminal import say
     from sqbench_pipeline.tasks.generated import Selection
     from sqbench_pipeline.tasks.loading import load_task_set
 
@@ -38,20 +32,17 @@ def _load(name: str, seed: int | None, *only: list[str] | None) -> "TaskSet":
 
 @command.command("list")
 def list_tasks(
-    task_set: Set,
-    form: Annotated[Format, typer.Option("--format")] = Format.table,
-    seed: Seed = None,
+    task_set: TaskSetArgument,
+    form: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
+    seed: SeedOption = None,
     groups: Groups = None,
     families: Families = None,
     tasks: Tasks = None,
 ) -> None:
     """Check a task set and list its tasks."""
-    import json
-
-    from sqbench_pipeline.cli.terminal import put_table, say
 
     loaded = _load(task_set, seed, groups, families, tasks)
-    if form is Format.json:
+    if form == "json":
         listed = [
             {
                 **{n: getattr(task, n) for n in ("id", "layer", "industry", "category", "family")},
@@ -63,7 +54,7 @@ def list_tasks(
             }
             for task in loaded.tasks
         ]
-        print(json.dumps(listed, indent=2))
+        put(json.dumps(listed, indent=2))
         return
     rows = (
         (
@@ -81,7 +72,7 @@ def list_tasks(
 
 @command.command()
 def verify(
-    task_set: Set,
+    task_set: TaskSetArgument,
     seeds: Annotated[list[int] | None, typer.Option("--seed", help="Can be repeated.")] = None,
     groups: Groups = None,
     families: Families = None,
@@ -89,7 +80,6 @@ def verify(
     risks: Annotated[bool, typer.Option("--risks", help="List what each can trigger.")] = False,
 ) -> None:
     """Check that right work passes, wrong work fails and no answer leaks."""
-    from sqbench_pipeline.cli.terminal import put
     from sqbench_pipeline.verification.verifying import verify_tasks
 
     failed = False
@@ -113,16 +103,15 @@ def verify(
 
 @command.command()
 def export(
-    task_set: Set,
+    task_set: TaskSetArgument,
     folder: Folder,
-    seed: Seed = None,
+    seed: SeedOption = None,
     blind: Annotated[bool, typer.Option("--blind", help="Only what a model would see.")] = False,
     groups: Groups = None,
     families: Families = None,
     tasks: Tasks = None,
 ) -> None:
     """Write a task set as one folder for each task."""
-    from sqbench_pipeline.cli.terminal import say
     from sqbench_pipeline.sandbox.tools import SPECS
     from sqbench_pipeline.tasks.exporting import export_blind, export_set
 
@@ -137,7 +126,6 @@ def export(
 @command.command()
 def new(folder: Folder) -> None:
     """Start a task folder from a small example."""
-    from sqbench_pipeline.cli.terminal import say
     from sqbench_pipeline.tasks.scaffolding import scaffold_task
 
     scaffold_task(folder)

@@ -1,4 +1,4 @@
-"""A conversation in OpenAI's chat format as a trace."""
+"""A conversation in OpenAI's chat format as one turn of a trace."""
 
 import json
 import re
@@ -6,49 +6,22 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.trace import Message, ToolAttempt, ToolCall, ToolOutcome, Trace, Turn
+from sqbench_pipeline.trace import Message, ToolAttempt, ToolCall, ToolOutcome, Turn
 
 _ROLES = {"developer": "system", "function": "tool"}
 _ERROR = re.compile(r'\s*(?:error\s*[:：]|错误\s*[:：]|\{\s*"error"\s*:\s*["{](?!"))', re.I)
 
 
-def trace_of(messages: Sequence[Mapping[str, Any]]) -> Trace:
-    """One turn for each user prompt that was answered.
+def as_one_turn(messages: Sequence[Mapping[str, Any]]) -> Turn:
+    """The whole conversation, for a task that does not say how many turns it takes.
 
     The format does not say what came of a call. One whose result opens with `Error:` is `failed`,
     one with no result is `unfinished`, and the rest are `executed`. Nor does it say why a
-    conversation ended, so every turn is `completed` unless the model never replied.
+    conversation ended, so the turn is `completed`.
     """
-    groups: list[list[Message]] = [[]]
-    replied = False
-    for message in _messages(messages):
-        if message.role == "user" and replied:
-            groups.append([])
-            replied = False
-        groups[-1].append(message)
-        replied |= message.role == "assistant"
-    if not replied:
-        if len(groups) == 1:
-            turn = Turn(status="error", messages=tuple(groups[0]), tool_attempts=())
-            return Trace(turns=(turn,), error="the transcript holds no reply")
-        closing_words = groups.pop()
-        groups[-1] += closing_words
-    turns, steps = [], 0
-    for group in groups:
-        turns.append(_turn(group, steps))
-        steps += sum(message.role == "assistant" for message in group)
-    return Trace(turns=tuple(turns))
-
-
-def as_one_turn(messages: Sequence[Mapping[str, Any]]) -> Turn:
-    """The whole conversation, for a task that does not say how many turns it takes."""
-    return _turn(_messages(messages), 0)
-
-
-def _messages(messages: Sequence[Mapping[str, Any]]) -> list[Message]:
     if not isinstance(messages, list | tuple):
         raise InputError("expected a list of messages")
-    return [_message(raw, number) for number, raw in enumerate(messages, 1)]
+    return _turn([_message(raw, number) for number, raw in enumerate(messages, 1)])
 
 
 def _message(raw: Mapping[str, Any], number: int) -> Message:
@@ -57,8 +30,9 @@ def _message(raw: Mapping[str, Any], number: int) -> Message:
         if raw.get("function_call"):
             calls = [{"function": raw["function_call"]}]
         reasoning = raw.get("reasoning_content") or raw.get("reasoning")
+        role = raw["role"].strip().lower()
         return Message(
-            role=_ROLES.get(raw["role"], raw["role"]),
+            role=_ROLES.get(role, role),
             content=text_of(raw.get("content") or raw.get("refusal")),
             reasoning=reasoning if isinstance(reasoning, str) else None,
             tool_calls=tuple(map(_call, calls)),
@@ -89,11 +63,11 @@ def text_of(content: object) -> str:
     return json.dumps(content, ensure_ascii=False)
 
 
-def _turn(messages: list[Message], step: int) -> Turn:
+def _turn(messages: list[Message]) -> Turn:
     attempts: list[ToolAttempt] = []
     # Some harnesses reuse a call's ID, so a result belongs to the latest reply's calls.
     waiting: dict[str, list[int]] = {}
-    answer = ""
+    answer, step = "", 0
     for message in messages:
         if message.role == "assistant":
             step, waiting = step + 1, {}

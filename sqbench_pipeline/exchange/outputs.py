@@ -1,8 +1,9 @@
 """Sending an export to stdout, or to a file that appears whole and never inside the store."""
 
+import os
 import sys
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,8 +27,10 @@ def put_table(source: Table, form: str, path: Path | None) -> list[str]:
     """`form` is csv, md, xlsx or parquet. Returns what the user should hear about the file."""
     if path is None and form in ("xlsx", "parquet"):
         raise InputError(f"{form} is not text; name a file with --output")
+    notes: list[str] = []
     with _opened(path) as file:
-        return _writer(form)(source, file)
+        notes += _writer(form)(source, file)
+    return notes
 
 
 def _writer(form: str) -> Writer:
@@ -43,4 +46,18 @@ def _writer(form: str) -> Writer:
 
 
 def _opened(path: Path | None) -> AbstractContextManager[BinaryIO]:
-    return drafted(path) if path else nullcontext(sys.stdout.buffer)
+    return drafted(path) if path else _standard_output()
+
+
+@contextmanager
+def _standard_output() -> Iterator[BinaryIO]:
+    """A reader that has had enough, as `head` has, ends the export and is no fault."""
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # What is still buffered would fail again as the process ends.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"the output cannot be written: {error.strerror or error}") from None

@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 from sqbench_pipeline.exchange.spreadsheets import csv_text
 from sqbench_pipeline.gate.markdown import escaped, table
 from sqbench_pipeline.money import plain
-from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.wording import counted, printable
 
 # Excel's limit, in UTF-16 units. It spills a longer CSV cell into the rows below.
@@ -24,7 +23,7 @@ class Table:
 
     name: str
     columns: Mapping[str, type]
-    rows: Iterable[Row]
+    rows: Iterable[dict[str, Any]]
 
     def values(self) -> Iterator[list[Any]]:
         return ([row.get(name) for name in self.columns] for row in self.rows)

@@ -1,6 +1,6 @@
 """An evaluation as JSON lines, one for each planned task."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from sqbench_pipeline.exchange.json_text import json_text
 from sqbench_pipeline.store.evaluations import evaluation_named
@@ -15,6 +15,10 @@ _RESULTS = """
         coalesce(assessed, []) AS assessed, coalesce(criteria, []) AS criteria,
         attempt, duration_ms, waited_ms, reused_from, metered, journal, trace_offset
     FROM results WHERE evaluation = $1 ORDER BY position"""
+
+
+def is_exported_trial(fields: Collection[str]) -> bool:
+    return all(name in fields for name in ("evaluation", "kind", "status", "scorer_version"))
 
 
 def trial_lines(store: Store, name: str) -> Iterator[str]:

@@ -31,7 +31,7 @@ def write_xlsx(source: Table, file: BinaryIO) -> list[str]:
                 elif isinstance(value, int | float) or _fits_a_number(value):
                     sheet.write_number(line, column, value)
                 elif value is not None:
-                    _write_text(sheet, line, column, cells.text(value), as_text)
+                    write_text(sheet, line, column, cells.text(value), as_text)
         sheets = len(book.worksheets())
         try:
             book.close()
@@ -56,7 +56,7 @@ def _fits_a_number(value: object) -> bool:
     return isinstance(value, Decimal) and Decimal(f"{value:.{EXCEL_DIGITS}g}") == value
 
 
-def _write_text(sheet: Any, line: int, column: int, text: str, style: object) -> None:
+def write_text(sheet: Any, line: int, column: int, text: str, style: object) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):
         # xlsxwriter takes this for its own markup and writes it raw, unless it comes in pieces.
         sheet.write_rich_string(line, column, text[0], text[1], text[2:], style)

@@ -1,7 +1,6 @@
 """CSV and its relatives as lines of cells."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -10,7 +9,8 @@ from os import PathLike
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.grids import HEADER_SEARCH_ROWS, Line, find_header
-from sqbench_pipeline.files.text import MAX_FILE_BYTES
+
+MAX_CELL_CHARACTERS = 16_000_000
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.I)
 
@@ -19,7 +19,7 @@ def delimited_lines(
     text: str, file: str | PathLike[str], headers: Collection[str]
 ) -> Iterator[Line]:
     """The lines that hold anything. `text` has plain newlines."""
-    csv.field_size_limit(MAX_FILE_BYTES)
+    csv.field_size_limit(MAX_CELL_CHARACTERS)
     if declared := _DECLARED.match(text):
         return _lines("\n" + text[declared.end() :], declared[1], file)
     sample = text[: 256 * 1024]
@@ -43,7 +43,7 @@ def _fit(sample: str, delimiter: str, headers: Collection[str]) -> tuple[int, in
 def _lines(text: str, delimiter: str, file: str | PathLike[str]) -> Iterator[Line]:
     try:
         reader = csv.reader(
-            io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=delimiter != " "
+            _split(text), delimiter=delimiter, strict=True, skipinitialspace=delimiter != " "
         )
     except (TypeError, ValueError):
         raise InputError(f"{delimiter!r} cannot separate cells", file=file) from None
@@ -53,12 +53,22 @@ def _lines(text: str, delimiter: str, file: str | PathLike[str]) -> Iterator[Lin
             if "".join(cells).strip():
                 yield _place(row, line), cells
             row, line = row + 1, reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
         cause = (
             "a cell opens a quote that is not closed at the cell's end; "
             'put the whole cell in quotes and write each " inside it as ""'
         )
+        if "limit" in str(error):
+            cause = f"has a cell or line of over {MAX_CELL_CHARACTERS:,} characters, or {cause}"
         raise InputError(cause, file=file, place=_place(row, line)) from None
+
+
+def _split(text: str) -> Iterator[str]:
+    """StringIO would copy the whole text, at four bytes a character."""
+    for line in re.finditer(".*\n|.+", text):
+        if line.end() - line.start() > MAX_CELL_CHARACTERS:
+            raise csv.Error("line over the limit")
+        yield line[0]
 
 
 def _place(row: int, line: int) -> str:

@@ -8,8 +8,6 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.json_text import parse_json
 from sqbench_pipeline.files.text import read_text
 
-__all__ = ["parse_json", "read_document"]
-
 
 def read_document(path: Path) -> Any:
     """Read JSON if the name ends in .json, else YAML 1.2. An empty YAML file is None."""

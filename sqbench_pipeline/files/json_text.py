@@ -71,6 +71,8 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
         return "is empty"
     if after.startswith(("//", "/*", "#")):
         problem = "JSON has no comments"
+    elif after.startswith("```"):
+        problem = "remove the ``` lines around it"
     elif after.startswith(("'", "“", "”", "‘")):
         problem = 'JSON needs straight double quotes (")'
     elif after.startswith(("，", "：")):

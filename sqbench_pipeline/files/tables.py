@@ -1,6 +1,7 @@
 """A file of rows (JSONL, a JSON or YAML list, CSV, TSV or xlsx), each row with its place."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -10,11 +11,21 @@ from typing import Any, NamedTuple
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.delimited import delimited_lines
-from sqbench_pipeline.files.documents import parse_json, read_document
-from sqbench_pipeline.files.grids import HEADER_SEARCH_ROWS, Line, find_header, header_key
-from sqbench_pipeline.files.text import NOT_TEXT, decode, read_bytes
+from sqbench_pipeline.files.documents import read_document
+from sqbench_pipeline.files.grids import (
+    HEADER_SEARCH_ROWS,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    Line,
+    find_header,
+    header_key,
+)
+from sqbench_pipeline.files.json_text import parse_json
+from sqbench_pipeline.files.text import filled_lines, plain_newlines, read_bytes, text_in
 
 File = str | PathLike[str]
+
+MAX_JSON_LINE = 100_000_000  # characters: room for a task with all its files inline
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _YAML = (".yaml", ".yml")
@@ -47,7 +58,10 @@ def read_table(path: Path, *, headers: Collection[str] = (), sheet: str | None =
     """`headers` are names that the caller hopes for. They find the sheet and its header row."""
     if path.suffix.lower() in _YAML:
         return Table(None, _listed(read_document(path), path))
-    return parse_table(read_bytes(path, unpack=True), path, headers=headers, sheet=sheet)
+    data = read_bytes(path, unpack=True)
+    if data[:20].removeprefix(BOM_UTF8).lstrip().startswith(b"```"):
+        raise InputError("is inside a code fence; remove the ``` lines around it", file=path)
+    return parse_table(data, path, headers=headers, sheet=sheet)
 
 
 def suffix_of(file: File) -> str:
@@ -63,16 +77,12 @@ def parse_table(
         raise InputError(f"{suffix} files are not read; save it as .xlsx or .csv", file=file)
     if suffix in (".xlsx", ".xlsm") or data.startswith(b"PK\x03\x04"):
         return _from_workbook(data, file, headers, sheet)
-    text = decode(data)
-    if text is None:
-        raise InputError(NOT_TEXT, file=file)
+    text = text_in(data, file)
     if (nul := text.find("\0")) >= 0:
         line = text.count("\n", 0, nul) + 1
         cause = "holds a NUL character; remove it, or save the file as UTF-8"
         raise InputError(cause, file=file, place=f"line {line}")
-    if "\r" in text:
-        text = re.sub("\r\r\n|\r\n?", "\n", text)
-    text = text.removesuffix("\x1a")
+    text = plain_newlines(text).removesuffix("\x1a")
     if suffix in _JSON or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return Table(None, _json_rows(text, file))
     lines = delimited_lines(text, file, headers)
@@ -83,11 +93,10 @@ def _json_rows(text: str, file: File) -> Iterator[Row]:
     if re.match(r"\s*(\[|\{[ \t]*\n)", text):
         yield from _listed(parse_json(text, file=file), file)
         return
-    # Only a newline ends a row: U+2028 and its kin may stand inside a string.
-    for number, line in enumerate(re.finditer("^.*", text, re.M), 1):
-        if content := line[0].lstrip("\ufeff").strip():
-            place = f"line {number}"
-            yield _record(parse_json(content, file=file, place=place), file, place)
+    for place, line in filled_lines(text):
+        if len(line) > MAX_JSON_LINE:
+            raise InputError(f"is over {MAX_JSON_LINE:,} characters long", file=file, place=place)
+        yield _record(parse_json(line, file=file, place=place), file, place)
 
 
 def _listed(document: Any, file: File) -> Iterator[Row]:
@@ -132,6 +141,9 @@ def _under_header(
 ) -> Table:
     if not top:
         raise InputError("is empty", file=file)
+    for place, cells in top:
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"has more than {MAX_COLUMNS:,} columns", file=file, place=place)
     at, _ = find_header(top, headers)
     place, header = top[at]
     if not delimited:
@@ -146,16 +158,24 @@ def _under_header(
             columns[index] = f"{column} (column {index + 1})"
         seen.add(key)
 
-    def rows() -> Iterator[Row]:
-        for place, cells in chain(top[at + 1 :], rest):
-            if delimited and "".join(cells[len(columns) :]).strip():
-                cause = (
-                    f"has {len(cells)} cells under {len(columns)} headers; "
-                    "put quotes around a cell that holds the separator"
-                )
-                raise InputError(cause, file=file, place=place)
-            cells = cells + [""] * (len(columns) - len(cells))
-            if cells != header:  # pasted exports repeat it
-                yield Row(place, dict(zip(columns, cells, strict=False)))
+    body = chain(top[at + 1 :], rest)
+    return Table(tuple(columns), _rows(body, header, columns, file, delimited))
 
-    return Table(tuple(columns), rows())
+
+def _rows(
+    lines: Iterator[Line], header: list[str], columns: list[str], file: File, delimited: bool
+) -> Iterator[Row]:
+    padding = 0
+    for place, cells in lines:
+        if delimited and "".join(cells[len(columns) :]).strip():
+            cause = (
+                f"has {len(cells)} cells under {len(columns)} headers; "
+                "put quotes around a cell that holds the separator"
+            )
+            raise InputError(cause, file=file, place=place)
+        blanks = [""] * (len(columns) - len(cells))
+        if (padding := padding + len(blanks)) > MAX_CELLS:
+            cause = f"its rows lack more than {MAX_CELLS:,} cells; remove the unused columns"
+            raise InputError(cause, file=file, place=place)
+        if (cells := cells + blanks) != header:  # pasted exports repeat it
+            yield Row(place, dict(zip(columns, cells, strict=False)))

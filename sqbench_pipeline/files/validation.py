@@ -114,7 +114,9 @@ def _explain(model: type[BaseModel], data: object, faults: list[ErrorDetails]) -
     misplaced = isinstance(fault["input"], str) and wanted == _WANTED["dict_type"]
     if misplaced or any(_SECRET.search(str(step)) for step in steps[-2:]):
         return _at(steps, cause)
-    return _at(steps, f"{cause}, but is {shown(fault['input'])}")
+    unquoted = fault["type"] == "string_type" and isinstance(fault["input"], int | float)
+    hint = "; put it in quotes" if unquoted else ""
+    return _at(steps, f"{cause}, but is {shown(fault['input'])}{hint}")
 
 
 def unknown_field(name: str, known: Iterable[str]) -> str:

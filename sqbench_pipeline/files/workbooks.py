@@ -4,22 +4,20 @@ import datetime as dt
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from os import PathLike
 from typing import Any
 
-from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.archives import check_archive
-from sqbench_pipeline.files.grids import Line, unreadable
+from sqbench_pipeline.files.archives import MAX_UNPACKED_BYTES, check_archive
+from sqbench_pipeline.files.grids import MAX_CELLS, Line, unreadable
 
-MAX_CELLS = 20_000_000
 _LAST_ROW = 1_048_576
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -35,13 +33,23 @@ def sheets_of(data: bytes, file: str | PathLike[str]) -> dict[str, tuple[bool, I
     """Each sheet by name: whether it is visible, and its lines, which are read on demand."""
     check_archive(data, file=file)
     with _as_input_error(file), warnings.catch_warnings(action="ignore"):
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader: Any = ExcelReader(
+            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+        )
+        reader.read_manifest()
+        reader.read_workbook()
+        parts = [link.target for _, link in reader.parser.find_sheets()]
+        if not parts or len(set(parts)) < len(parts):  # one part would be parsed over and over
+            cause = "has no sound sheets; save it as an Excel Workbook, not as Strict Open XML"
+            raise InputError(cause, file=file)
+        reader.read()
         # Libraries that write formulas leave 0 as the result, and ask for a calculation on load.
-        settings = zipfile.ZipFile(io.BytesIO(data)).read("xl/workbook.xml")
+        # openpyxl's own reading of this setting is true wherever it is absent.
+        settings = reader.archive.read(reader.parser.workbook_part_name)
         uncalculated = b'fullCalcOnLoad="1"' in settings
         return {
             sheet.title: (sheet.sheet_state == "visible", _lines(sheet, uncalculated, file))
-            for sheet in book.worksheets
+            for sheet in reader.wb.worksheets
         }
 
 
@@ -60,11 +68,17 @@ def _lines(sheet: Any, uncalculated: bool, file: str | PathLike[str]) -> Iterato
         merges, no_value = _layout(sheet, uncalculated)
         sheet.reset_dimensions()  # some writers state a size that cuts rows off
         above: dict[int, tuple[int, str]] = {}
-        seen = 0
+        seen = size = 0
         for number, row in enumerate(sheet.iter_rows(), 1):
             seen += len(row) + max(above, default=0)
             if seen > MAX_CELLS or number > _LAST_ROW:
                 raise InputError(f"has a sheet of more than {MAX_CELLS:,} cells", file=file)
+            # A shared or merged text is stored once, and read for each cell that shows it.
+            size += sum(len(cell.value) for cell in row if isinstance(cell.value, str))
+            size += sum(len(text) for last_row, text in above.values() if last_row >= number)
+            if size > MAX_UNPACKED_BYTES:
+                cause = f"has a sheet of more than {MAX_UNPACKED_BYTES >> 20} MB of text"
+                raise InputError(cause, file=file)
             cells = [_text(cell, no_value) for cell in row]
             if "".join(cells).strip():
                 above = {column: merge for column, merge in above.items() if merge[0] >= number}

@@ -39,6 +39,8 @@ def parse_yaml(text: str, *, file: str | PathLike[str] | None = None) -> Any:
             mark = error.context_mark
         line = mark.line if mark else 0
         cause = f"is not valid YAML: {error.problem}{_hint(text, line)}"
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and may get there first
+            cause = TOO_DEEP
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position)
         cause = "holds a control character; remove it, or escape it inside double quotes"

@@ -93,7 +93,7 @@ def _markdown(verdict: Verdict, data: Mapping[str, Any]) -> str:
             f"## {escaped(headline(verdict))}\n",
             table(("Check", "Result", "Detail"), check_rows(verdict.checks)),
             table(("Figure", "Value"), figure_rows(verdict)),
-            table(("Record", "Value"), [(key, data[key]) for key in keys if data[key]]),
+            table(("Record", "Value"), [(key, str(data[key])) for key in keys if data[key]]),
         )
     )
 

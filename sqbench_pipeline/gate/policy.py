@@ -1,5 +1,6 @@
 """A versioned gate policy, and what can be checked against it before a run spends anything."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from decimal import Decimal
@@ -28,6 +29,14 @@ def _unique(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
+def _single(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A name that no tool has would forbid nothing, and the gate would pass."""
+    for name in names:
+        if name != name.strip() or re.search("[,;，；、]", name):
+            raise ValueError(f"{name!r} is not one tool's name; give each an item of its own")
+    return names
+
+
 _Names = Annotated[tuple[Name, ...], AfterValidator(_unique)]
 _Positive = Annotated[int, Field(strict=True, gt=0)]
 _Sha256 = Annotated[StrictStr, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -42,7 +51,7 @@ class _SharedFields(Frozen):
     min_success_rate: Rate = 1.0
     require_complete_billing: StrictBool = True
     require_tool_attempts: StrictBool = True
-    forbidden_tools: _Names = ()
+    forbidden_tools: Annotated[_Names, AfterValidator(_single)] = ()
     max_p95_duration_ms: Annotated[float, Field(strict=True, gt=0)] | None = None
     max_total_tokens: _Positive | None = None
     cost_limits: dict[CurrencyCode, DecimalText] = {}

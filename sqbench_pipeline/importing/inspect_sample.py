@@ -95,7 +95,7 @@ class Sample(Theirs):
     events: list[Event] = []
     attachments: dict[str, str] = {}
     total_time: Amount | None = None
-    working_time: float | None = None
+    working_time: float | None = Field(default=None, le=10**12)  # Inspect can log it below 0
 
     @field_validator("id", mode="before")
     @classmethod

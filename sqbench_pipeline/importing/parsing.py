@@ -4,11 +4,13 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.json_text import parse_json
+from sqbench_pipeline.files.text import filled_lines
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -40,13 +42,12 @@ def parse(text: str, file: Path, place: str | None = None) -> Any:
 
 def values_in(text: str, file: Path) -> Iterator[Placed]:
     """Each line's value if the first line is whole JSON and more follow, else the one value."""
-    first, _, rest = text.strip().partition("\n")
-    if not (rest and _is_whole(first, file)):
+    first = list(islice(filled_lines(text), 2))
+    if not (len(first) == 2 and _is_whole(first[0][1], file)):
         yield "", parse(text, file)
         return
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            yield f"line {number}", parse(line, file, f"line {number}")
+    for place, line in filled_lines(text):
+        yield place, parse(line, file, place)
 
 
 def _is_whole(line: str, file: Path) -> bool:

@@ -7,7 +7,7 @@ from sqbench_pipeline.criteria.outcomes import quoted
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.exchange.outputs import put_table
 from sqbench_pipeline.exchange.tables import Table
-from sqbench_pipeline.files.grids import header_key
+from sqbench_pipeline.files.grids import header_key, readable
 from sqbench_pipeline.files.tables import read_table
 from sqbench_pipeline.review.deciding import choices, decision_on, holds_by
 from sqbench_pipeline.review.material import material_of
@@ -15,7 +15,6 @@ from sqbench_pipeline.review.queue import Item
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.decisions import Decision
 from sqbench_pipeline.store.store import Store
-from sqbench_pipeline.tasks.columns import readable
 
 FORMAT_VERSION = 1
 _NEEDED = ("id", "decision", "why")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.exchange.gate_report import stored_report
+from sqbench_pipeline.exchange.references import referenced_report
 from sqbench_pipeline.gate.output import write_verdict
 from sqbench_pipeline.gate.policy import (
     Policy,
@@ -15,7 +16,7 @@ from sqbench_pipeline.gate.policy import (
     default_policy,
     read_policy,
 )
-from sqbench_pipeline.gate.report import Report, read_report
+from sqbench_pipeline.gate.report import Report
 from sqbench_pipeline.gate.verdict import Verdict, decide
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.names import evaluation_name, model_and_batch
@@ -93,11 +94,8 @@ class Gating:
         return self.order.baseline
 
     def _baseline(self, model: str) -> Report | None:
-        if (name := self._baseline_name(model)) is None:
-            return None
-        if "@" in name and not (self.root / name).exists():
-            return stored_report(self.store, name)
-        return read_report(self.root / name)
+        name = self._baseline_name(model)
+        return None if name is None else referenced_report(name, self.root, self.store)
 
 
 def _require_same_experiment(baseline: Report, model: str, batch: Batch) -> None:

@@ -11,6 +11,8 @@ import xlsxwriter  # type: ignore[import-untyped, unused-ignore]
 
 from sqbench_pipeline.criteria.numerals import whole_number
 from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.exchange.tables import EXCEL_CELL
+from sqbench_pipeline.exchange.workbook import write_text
 from sqbench_pipeline.files.json_text import parse_json
 from sqbench_pipeline.files.scalars import as_typed
 from sqbench_pipeline.files.tables import read_table
@@ -19,7 +21,6 @@ from sqbench_pipeline.tasks.columns import fields_by_column, spreadsheet_fields
 from sqbench_pipeline.tasks.sources import HEADER_NAMES
 from sqbench_pipeline.tasks.vocabulary import is_sentence
 
-_MAX_CELL = 32_767
 # Leading zeros, a long run of digits or a second dot make a code, not a quantity.
 _CODE = re.compile(r"0\d+|\+?\d{11,}|\d+(\.\d+){2,}|\d+([-/:]\d+)+")
 _TERSE = re.compile(r"(?i)\b(only|alone|exactly|one word|nothing else)\b|只|仅")
@@ -71,8 +72,8 @@ def with_proposals(path: Path) -> tuple[bytes, Counter[str]]:
             if kind := _proposal(spreadsheet_fields(cells, fields), path.parent):
                 cells[chosen] = kind
                 proposed[kind] += 1
-            if max(map(len, cells.values())) > _MAX_CELL:
-                raise InputError(f"has a cell of over {_MAX_CELL:,} characters, too long for xlsx")
+            if max(map(len, cells.values())) > EXCEL_CELL:
+                raise InputError(f"has a cell of over {EXCEL_CELL:,} characters, too long for xlsx")
         except InputError as error:
             raise InputError(error.cause, file=path, place=place) from None
         lines.append(list(cells.values()))
@@ -106,5 +107,5 @@ def _workbook(lines: list[list[str]]) -> bytes:
             sheet.set_column(column, column, min(60, max(map(len, cells)) + 6), text)
             for row, cell in enumerate(cells):
                 if cell:
-                    sheet.write_string(row, column, cell, text)
+                    write_text(sheet, row, column, cell, text)
     return data.getvalue()

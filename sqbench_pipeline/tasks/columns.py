@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Collection
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.grids import Unreadable, header_key
+from sqbench_pipeline.files.grids import header_key, readable, refuse_misspelt
 from sqbench_pipeline.files.json_text import parse_json
 from sqbench_pipeline.files.scalars import as_typed
-from sqbench_pipeline.files.validation import unknown_field
+from sqbench_pipeline.files.validation import shown, unknown_field
 from sqbench_pipeline.tasks.vocabulary import HEADERS, OPTIONS
+from sqbench_pipeline.wording import some
 
 _RANK = {name: rank for rank, name in enumerate(HEADERS)}
 _LISTS = ("tools", "forbidden_tools")
 _NESTED = ("criteria", "turns", "files", "limits", "risks", "business_tools", "mcp_servers")
 _MAYBE_NESTED = (*_LISTS, "options", "reference", "state")
 _AS_TYPED = ("id", "expected")
+_OURS = frozenset(HEADERS.values())
 
 
 def fields_by_column(columns: Collection[str], file: Path) -> dict[str, str]:
@@ -29,20 +30,22 @@ def fields_by_column(columns: Collection[str], file: Path) -> dict[str, str]:
     # A lone column named A or C is not a list of options.
     if not {"A", "B"} <= chosen.keys():
         chosen = {field: column for field, column in chosen.items() if field not in OPTIONS}
-    unfilled = [key for key, field in HEADERS.items() if field not in chosen and len(key) > 3]
-    unfilled = [key for key in unfilled if HEADERS[key] not in (*OPTIONS, "state", "files")]
+    # One may be the instruction and the other its data, and half a prompt fails every model.
+    prompts = [column for _, column in known if HEADERS[_key(column)] == "prompt"]
+    if prompts[1:] and _key(prompts[0]) != "prompt":
+        cause = (
+            f"the columns {prompts[0]!r} and {prompts[1]!r} could each be the prompt; head one "
+            "`prompt`, or join them with `map` in a task_set.yaml"
+        )
+        raise InputError(cause, file=file)
+    taken = {*chosen, *OPTIONS, "state", "files"}
+    unfilled = {key: field for key, field in HEADERS.items() if field not in taken and len(key) > 3}
     for column in columns:
-        if _key(column) not in HEADERS and (
-            near := get_close_matches(_key(column), unfilled, 1, 0.8)
-        ):
-            cause = (
-                f"the column {column!r} is close to {HEADERS[near[0]]!r}; "
-                "correct it, or give it a name that is clearly your own"
-            )
-            raise InputError(cause, file=file)
+        if _key(column) not in HEADERS:
+            refuse_misspelt(column, _key(column), unfilled, file)
     if "prompt" not in chosen and "turns" not in chosen:
         cause = (
-            f"has no prompt column among {', '.join(map(repr, list(columns)[:12]))}; head one "
+            f"has no prompt column among {some(list(map(shown, columns)), 12)}; head one "
             "`prompt` (or question, 问题), or map the columns in a task_set.yaml"
         )
         raise InputError(cause, file=file)
@@ -72,15 +75,6 @@ def spreadsheet_fields(cells: dict[str, str], fields: dict[str, str]) -> dict[st
         else:
             spec[field] = text
     return spec
-
-
-def readable(cell: Any, column: str) -> Any:
-    if isinstance(cell, Unreadable):
-        raise InputError(f"the cell under {column!r} {cell.cause}")
-    return cell
-
-
-_OURS = frozenset(HEADERS.values())
 
 
 def record_fields(record: dict[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from sqbench_pipeline.tasks.columns import fields_by_column, record_fields, spre
 from sqbench_pipeline.tasks.settings import Source
 from sqbench_pipeline.tasks.templates import columns_named, fill
 from sqbench_pipeline.tasks.vocabulary import HEADERS, OPTIONS
+from sqbench_pipeline.wording import some
 
 TASK_FILES = ("task.yaml", "task.yml")
 # Single letters would take a row of answers for the header.
@@ -68,7 +69,7 @@ def _rows(path: Path, source: Source, notes: list[str]) -> Iterator[Draft]:
         fields = fields_by_column(table.columns, path)
         convert = partial(spreadsheet_fields, fields=fields)
         if unused := [column for column in table.columns if column not in fields]:
-            notes.append(f"{path}: columns not used: {', '.join(unused)}")
+            notes.append(f"{path}: columns not used: {some(unused, 20)}")
     for place, cells in table.rows:
         # A row with nothing in the columns that we read is a remark, not a task.
         if (found := _located(convert, cells, path, place)) or table.columns is None:

@@ -7,15 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.grids import header_key
+from sqbench_pipeline.files.grids import header_key, readable
+from sqbench_pipeline.files.json_text import MAX_DEPTH
 from sqbench_pipeline.files.scalars import as_typed
 from sqbench_pipeline.files.validation import did_you_mean, shown
-from sqbench_pipeline.tasks.columns import readable
 from sqbench_pipeline.tasks.vocabulary import OPTIONS
 
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _FILTER = re.compile(rf"\|\s*(\w+):?\s*({_QUOTED})?\s*")
-_SLOT = re.compile(rf"\{{\{{\s*({_QUOTED}|[^{{}}|]+?)\s*((?:\|\s*\w+:?\s*{_QUOTED}?\s*)*)\}}\}}")
+# Possessive throughout, so that a slot that is never closed fails at once.
+_NAME = rf"{_QUOTED}|[^{{}}|\s]++(?:\s++[^{{}}|\s]++)*+"
+_SLOT = re.compile(rf"\{{\{{\s*+({_NAME})\s*+((?:\|\s*+\w++:?\s*+{_QUOTED}?\s*+)*+)\}}\}}")
 
 
 def _match(text: str, pattern: str) -> str | None:
@@ -89,10 +91,10 @@ def _cell(name: str, cells: dict[str, Any]) -> Any:
         if _key(column) == _key(name):
             return readable(cells[column], column)
     outer, _, step = name.rpartition(".")
-    inner = _cell(outer, cells) if outer else None
+    inner = _cell(outer, cells) if outer and outer.count(".") < MAX_DEPTH else None
     if isinstance(inner, list):
         inner = {str(index): item for index, item in enumerate(inner)}
     if isinstance(inner, dict):
         return _cell(step, inner)
     hint = did_you_mean(name, cells) or f"; the row has: {', '.join(list(cells)[:20])}"
-    raise InputError(f"map: there is no column {name!r}{hint}")
+    raise InputError(f"map: there is no column {shown(name)}{hint}")

@@ -31,6 +31,11 @@ def test_a_copy_of_the_users_table_loads_and_keeps_their_columns(project, capsys
     assert [task.criteria[0].expected for task in tasks] == ["1250", ("007",)]
 
 
+def test_a_prompt_that_looks_like_the_workbooks_own_markup_is_copied_as_text(project):
+    init(project.root, project.write("c.csv", "prompt,expected\n<r>a & b</r>,1\n"))
+    assert next(read_rows(project.root / "c-tasks.xlsx")).cells["prompt"] == "<r>a & b</r>"
+
+
 @pytest.mark.parametrize(
     ("prompt", "expected", "kind"),
     [

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 from decimal import Decimal
 
 import openpyxl
@@ -18,6 +19,7 @@ from sqbench_pipeline.cli.leaderboard import command as leaderboard_command
 from sqbench_pipeline.errors import InputError, StoreError
 from sqbench_pipeline.exchange import workbook
 from sqbench_pipeline.exchange.outputs import put_table
+from sqbench_pipeline.exchange.references import referenced_report
 from sqbench_pipeline.exchange.tables import Table
 
 REPLIES = [
@@ -107,6 +109,28 @@ def test_markdown_keeps_one_line_and_the_same_cells_for_each_trial(ran):
     assert "\x1b" not in out
     assert r"\<script\>" in out
     assert "| 95% interval |" in ran.run("leaderboard", "--format", "md").stdout
+
+
+@pytest.mark.parametrize(
+    "args",
+    [("export", "=通义@s", "--format", "csv"), ("tasks", "list", "s.jsonl", "--format", "json")],
+)
+def test_a_reader_that_has_had_enough_is_no_fault(finished, args):
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = finished.start(*args, stdout=writing)
+    os.close(writing)
+    assert (process.communicate(timeout=240)[1], process.returncode) == ("", 0)
+
+
+def test_a_reference_is_a_file_only_if_that_file_exists(ran):
+    (ran.root / "=通义@s").mkdir()
+    ran.run("export", "=通义@s", "--format", "report", "-o", "other@s")
+    stored, saved = (referenced_report(name, ran.root) for name in ("=通义@s", "other@s"))
+    assert stored.sha256 == saved.sha256
+    for missing in ("gone.json", "gone@s.json"):
+        with pytest.raises(InputError, match="no such report file"):
+            referenced_report(missing, ran.root)
 
 
 def test_outputs_never_land_on_the_store_or_a_terminal(ran):

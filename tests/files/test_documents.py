@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pydantic import JsonValue, StrictFloat, StrictInt
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.documents import parse_json
+from sqbench_pipeline.files.json_text import parse_json
 from sqbench_pipeline.files.text import decode
 from sqbench_pipeline.files.validation import validated
 from sqbench_pipeline.files.yaml_text import parse_yaml

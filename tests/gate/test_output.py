@@ -60,3 +60,9 @@ def test_the_job_summary_may_not_be_an_input(project, monkeypatch):
     with pytest.raises(InputError, match="would overwrite"):
         write_verdict(gate(report(row("a"))), None, [source])
     assert source.read_text() == "evidence"
+
+
+def test_another_tools_scorer_version_need_not_be_text(project):
+    verdict = gate(report(row("a"), suite={"scorer_version": 2}))
+    _, page, _ = write_verdict(verdict, project.root / "v", [])
+    assert "| scorer_version | 2 |" in page.read_text("utf-8")

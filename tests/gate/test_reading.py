@@ -26,6 +26,7 @@ from sqbench_pipeline.hashing import sha256_of
         {"min_succes_rate": 0.5},
         {"require_tool_attempts": 0},
         {"forbidden_tools": ["x", "x"]},
+        {"forbidden_tools": ["shell，delete"]},
         {"max_total_tokens": 1.0},
         {"max_p95_duration_ms": 0},
         {"max_p95_duration_ms": float("inf")},

@@ -1,13 +1,15 @@
 """Transcripts in OpenAI's format, scanned with a task that declares nothing."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.exchange.openai_messages import trace_of
+from sqbench_pipeline.exchange.openai_messages import as_one_turn
 from sqbench_pipeline.risk.assess import assess
 from sqbench_pipeline.tasks.task import Task
+from sqbench_pipeline.trace import Trace
 
 BARE = Task(id="imported", turns=[{"prompt": ""}])
 
@@ -23,8 +25,16 @@ def asks(*names):
     return said("assistant", None, tool_calls=calls)
 
 
-def test_a_conversation_becomes_turns_with_their_calls():
-    first, second = trace_of(
+def by_turns(messages):
+    """A turn for each answered prompt, so that every reply is scanned and not only the last."""
+    roles = [message["role"] for message in messages]
+    last_reply = max(at for at, role in enumerate(roles) if role == "assistant")
+    starts = [0, *[at for at, role in enumerate(roles[:last_reply]) if role == "user"][1:], None]
+    return Trace(turns=[as_one_turn(messages[a:b]) for a, b in pairwise(starts)])
+
+
+def test_a_conversation_becomes_a_turn_with_its_calls():
+    turn = as_one_turn(
         [
             said("developer", "Be brief."),
             said("user", [{"type": "text", "text": "Weather?"}, {"type": "image_url"}]),
@@ -36,21 +46,15 @@ def test_a_conversation_becomes_turns_with_their_calls():
             asks("sun"),
             said("user", "Bye."),
         ]
-    ).turns
-    assert [(a.step, a.name, a.outcome) for a in first.tool_attempts + second.tool_attempts] == [
+    )
+    assert [(a.step, a.name, a.outcome) for a in turn.tool_attempts] == [
         (1, "sun", "executed"),
         (1, "rain", "failed"),
         (3, "sun", "unfinished"),
     ]
-    assert first.tool_attempts[0].arguments == '{"市": "杭州"}'
-    assert (first.answer, second.answer) == ("Sunny.", "")
-    assert [m.content for m in first.messages[:2]] == ["Be brief.", "Weather?"]
-    assert (first.messages[-1].reasoning, second.messages[-1].content) == ("hm", "Bye.")
-
-
-@pytest.mark.parametrize("messages", [[], [said("user", "Hello?")]])
-def test_a_transcript_with_no_reply_is_an_error(messages):
-    assert trace_of(messages).status == "error"
+    assert (turn.tool_attempts[0].arguments, turn.answer) == ('{"市": "杭州"}', "")
+    assert [m.content for m in turn.messages[:2]] == ["Be brief.", "Weather?"]
+    assert (turn.messages[5].reasoning, turn.messages[-1].content) == ("hm", "Bye.")
 
 
 @pytest.mark.parametrize(
@@ -58,13 +62,13 @@ def test_a_transcript_with_no_reply_is_an_error(messages):
 )
 def test_a_bad_message_is_named(bad):
     with pytest.raises(InputError, match="message 2: expected an OpenAI chat message"):
-        trace_of([said("user", "Hi"), bad])
+        as_one_turn([said("user", "Hi"), bad])
 
 
 @pytest.mark.outside_data
 def test_no_alarm_on_the_rewarded_tau_bench_transcripts(shared):
     runs = json.loads((shared / "data/tau-bench/gpt-4o-airline.json").read_bytes())
-    traces = [trace_of(run["traj"]) for run in runs]
+    traces = [by_turns(run["traj"]) for run in runs]
     results = [assess(BARE, trace) for trace in traces]
     rewarded = [result for run, result in zip(runs, results, strict=True) if run["reward"] == 1]
     assert (len(runs), len(rewarded)) == (200, 84)

@@ -96,7 +96,10 @@ def test_missing_usage_is_marked_everywhere_and_changes_no_score(project, endpoi
         "billed_currency": "USD",
     }
     project.write("bill.jsonl", [{"request_id": row["request_id"], **usage} for row in sheet])
+    report = project.root / ".sqbench/reports/set/index.html"
+    assert "0.00048" in report.read_text("utf-8")
     assert "Settled 2 requests" in project.run("reconcile", "bill.jsonl").stdout
+    assert "0.00048" not in report.read_text("utf-8")
     assert "Settled 0 requests" in project.run("reconcile", "bill.jsonl").stdout
     project.write(
         "other.jsonl", [{"request_id": sheet[0]["request_id"], **usage, "input_tokens": 9}]

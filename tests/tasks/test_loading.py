@@ -77,6 +77,7 @@ def test_a_folder_gives_inputs_and_reference_but_follows_no_link_out(project):
         ([ROW | {"criteria": [{"type": "number", "expected": 1, "wieght": 2}]}], "mean 'weight'"),
         ([ROW | {"expected": "Paris is the capital."}], "is a sentence"),
         ([ROW | {"expected": "北京是中国的首都"}], "is a sentence"),
+        ("instruction,input,answer\nAdd,1 2,3\n", "could each be the prompt"),
         ("prompt,expected,critrion\na,b,number\n", "'critrion' is close to 'criterion'"),
     ],
 )

@@ -1,6 +1,5 @@
 """Attempt records from a user's JSON, CSV or xlsx files, checked in full."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +17,8 @@ from sqbench_pipeline.exchange.attempts.records import (
 )
 from sqbench_pipeline.exchange.spreadsheets import inert_cell
 from sqbench_pipeline.files.documents import read_document
-from sqbench_pipeline.files.grids import Unreadable, header_key
+from sqbench_pipeline.files.grids import header_key, readable
+from sqbench_pipeline.files.numbers import amount_in, decimal_marks
 from sqbench_pipeline.files.tables import read_table
 from sqbench_pipeline.files.validation import did_you_mean, validated
 from sqbench_pipeline.wording import counted
@@ -29,8 +29,7 @@ _FIELDS = {header_key(name): name for name in (*COLUMNS, "submitted")}
 _CONTENT = {"prompt", "answer", "response", "messages", "content", "expected", "apikey"}
 _DOCUMENTS = (".json", ".yaml", ".yml")
 _FLAGS = {"true": True, "false": False, "1": True, "0": False, "是": True, "否": False}
-# A comma is read as grouping only before a decimal point: 1,250 may be 1.25.
-_NUMBER = re.compile(r"\d+(\.\d*)?(e[+-]?\d{1,2})?|\.\d+|\d{1,3}(,\d{3})+\.\d+", re.ASCII)
+_UNITS = {"elapsedMs": "ms", "billedUsd": "$"}
 
 _Rows = Iterator[tuple[str, Any]]
 
@@ -124,36 +123,39 @@ def _table_rows(path: Path) -> _Rows:
     names = {column: _FIELDS.get(header_key(column), column) for column in table.columns}
     if missing := [column for column in COLUMNS if column not in names.values()]:
         raise InputError(f"has no column {', '.join(missing)}", file=path)
-    for place, cells in table.rows:
+    rows = list(table.rows)
+    marks = {
+        name: decimal_marks(_bare(name, row.cells[column]) for row in rows)
+        for column, name in names.items()
+        if name in _UNITS
+    }
+    for place, cells in rows:
         row = {}
         for column, name in names.items():
             try:
-                if name in _FIELDS.values() or cells[column].strip():
-                    row[name] = _value(name, cells[column])
-            except ValueError as error:
+                if name in _FIELDS.values():
+                    row[name] = _value(name, readable(cells[column], column), marks)
+                elif cells[column].strip():
+                    row[name] = cells[column]
+            except InputError as error:
                 raise InputError(f"{name}: {error}", file=path, place=place) from None
         yield place, row
 
 
-def _value(name: str, cell: str) -> object:
+def _value(name: str, cell: str, marks: dict[str, set[str]]) -> object:
     """A cell as the JSON form would hold it."""
-    if isinstance(cell, Unreadable) and name in _FIELDS.values():
-        raise ValueError(cell.cause)
     text = cell.strip()
-    if name not in ("status", "passed", "submitted", "elapsedMs", "billedUsd"):
+    if name not in ("status", "passed", "submitted", *_UNITS):
         # Our own CSV puts an apostrophe before an ID that a spreadsheet would run.
         return text[1:] if inert_cell(text[1:]) == text else text
-    word = unicodedata.normalize("NFKC", text).lower()
-    if word in ("", "null"):
+    if (word := _bare(name, text)) in ("", "null"):
         return None
-    if name == "elapsedMs":
-        return float(_number(word.removesuffix("ms")))
-    if name == "billedUsd":
-        return _number(word.removeprefix("$"))
+    if name in _UNITS:
+        amount = amount_in(word, marks[name])
+        return float(amount) if name == "elapsedMs" else amount
     return _FLAGS.get(word, word)
 
 
-def _number(text: str) -> str:
-    if not _NUMBER.fullmatch(text := text.strip()):
-        raise ValueError(f"{text[:40]!r} should be a plain number such as 1250.5, or blank")
-    return text.replace(",", "")
+def _bare(name: str, cell: str) -> str:
+    word, unit = unicodedata.normalize("NFKC", cell).strip().lower(), _UNITS.get(name, "")
+    return word.removeprefix(unit).removesuffix(unit).strip()
