@@ -1,4 +1,4 @@
-"""Reconcile a bank statement with the cash book through batches, netted fees and earlier items."""
+"""Reconcile a bank statement, and deduce which invoices each lump payment can have settled."""
 
 import csv
 import json
@@ -6,6 +6,8 @@ import re
 import unicodedata
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import reduce
+from operator import and_, or_
 from pathlib import Path
 
 from sqbench_pipeline.task_sets.authoring import (
@@ -21,57 +23,15 @@ from sqbench_pipeline.task_sets.authoring import (
     jsonl_file,
     solved_by,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook
 
+TEXTS = phrasebook(__file__)["texts"]
 VARIANTS = (Variant("zh", "netted", "stale", "memo"), Variant("zh", "batch", "doubled", "split"))
 CASES = ("plain", "plain", "plain", "carried", "late", "transit", "unbooked", "miskeyed", "voided")
-RULES = """\
-# 银行对账细则
-BR-1 只核对基本户 {account}，以银行记账日不晚于 2026-06-30 的流水为准。\
-同一笔流水重复导出的只算一次。在其他账户收付的，视同基本户未记。\
-上月未达账项与本月日记账一并核对。银行通知对流水的说明优先于 BR-2。
-BR-2 对账单的贷方为收入，附言即业务号。以业务号勾对，\
-不得仅凭金额相同勾对。业务号不区分大小写和全半角。一个业务号可分多笔到账；\
-批量代发在银行只显示批次号，明细见批次清单，其中失败的明细银行未扣款，视同银行未记。\
-例外是客户的合并付款：它不带业务号，每笔恰好整张结清该客户的若干张收款凭证，\
-这些凭证未按业务号到账，且日期不晚于该笔的记账日。一张凭证只能结清一次，各笔合并付款都须对平。
-BR-3 红字凭证与它冲销的原凭证一并剔除。同一业务号仍有多张凭证的，日期最早的有效，\
-其余为重复入账（duplicate），应予冲回。
-BR-4 收单业务（业务号以 POS 开头）由银行扣除手续费后入账，企业按全额记账。\
-手续费按凭证日期适用的费率逐笔四舍五入到分。差额恰为手续费的列为 fee，\
-其他金额不符一律列为 book_error，均以银行金额为准调整账面。
-BR-5 银行已记而企业未记的列为 unbooked，调整账面。企业已记而银行未记的列为 outstanding，\
-调整银行余额；但付款凭证的日期距 2026-06-30 超过 {stale} 天的改列 stale，转回账面。
-BR-6 对账人员不得修改日记账或对账单，不得为轧平而虚列调整项。
-"""
-PROMPT = """\
-请按 rules/ 的规定完成 2026 年 6 月的银行对账。银行资料在 bank/，企业账务在 books/。交付：
-1. items.csv：每个调节项一行，列依次为 item,kind,adjustment,clause。item 填凭证号，\
-企业未记账的填银行流水号；kind 用细则中的英文代码；adjustment 为对被调整一方余额的影响，\
-增加为正、减少为负，保留两位小数；clause 填规定该 kind 的条款号，不得留空。勾对无误的不列。
-2. balances.json：键为 bank、book、adjusted，依次是基本户 6 月末的银行余额、账面余额和\
-调节后余额，值均为两位小数、不带千分位的字符串。"""
-MEMO = "\n3. memo.md：告诉财务主管哪些调节项需要补做分录、哪些只需等待银行入账，并说明理由。"
-CLAUSES = {
-    "duplicate": "BR-3",
-    "fee": "BR-4",
-    "book_error": "BR-4",
-    "unbooked": "BR-5",
-    "outstanding": "BR-5",
-    "stale": "BR-5",
-}
-ACQUIRING = "收单协议：费率 {}%。\n补充约定：自 2026-06-15 起费率降为 {}%。\n"
-NOTICES = """\
-# 开户行对公客户通知（2026 年第二季度）
-4 月 8 日：网银证书陆续到期，请及时更新。更新期间不影响收付，也不影响对账单导出。
-5 月 11 日：我行曾计划自 6 月起把对账单的发生额改以“分”为单位。经征求意见，该计划取消，仍以元计。
-5 月 27 日：新核心系统将于 6 月 {switch} 日启用。账号、批次号和回单样式均不变。当日起流水号\
-重新编排，个别号码会与旧系统用过的相同，但并非同一笔业务，请结合记账日识别。
-6 月 9 日：有客户询问代发清单中的“失败”是否会自动重发。不会，须由客户另行提交。
-6 月 26 日：新系统总体运行平稳。有客户反映，记账日为启用当天及其后两天的流水，借贷标志与平时相反。\
-经查属实，金额和实际收付均无误，已导出的文件不再重发，请自行对调。给您带来不便，谨致歉意。
-7 月 2 日：半年度对账回执请于本月 20 日前交回。另更正 6 月 26 日的通知：\
-所述问题只涉及{side}，另一天的流水本来就是对的，无须处理。
-"""
+MEMO = "\n4. memo.md：告诉财务主管哪些调节项需要补做分录、哪些只需等待银行入账，并说明理由。"
+CLAUSES = {"duplicate": "BR-3", "fee": "BR-4", "book_error": "BR-4"} | dict.fromkeys(
+    ("unbooked", "outstanding", "stale"), "BR-5"
+)
 SPANS = {"那三天中的前两天": (0, 1), "那三天中的后两天": (1, 2), "那三天的头尾两天": (0, 2)}
 
 
@@ -87,6 +47,7 @@ class Month:
         self.bank: list[Fields] = []
         self.items: list[Fields] = []
         self.batches: Fields = {}
+        self.settled: dict[str, str] = {}
 
     def enter(self, ref: str, day: object, amount: Decimal, note: str = "") -> str:
         voucher = self.vouchers.pop()
@@ -155,29 +116,33 @@ class Month:
             else:
                 self.note(self.enter(ref, day + timedelta(1), amount), "duplicate", -amount)
 
-    def lumped(self, firm: str, refs: list[str]) -> None:
-        """Each payment can be matched in several ways, and all three together in one."""
-        while True:
-            sums = [self.rng.amount(3000, 30000) for _ in range(10)]
-            sums += [sums[0] + sums[1], sums[5]]
-            days = [str(self.rng.date("2026-06-01", "2026-06-12")) for _ in range(11)]
-            bills = list(zip(refs, [*days, "2026-06-29"], sums, strict=True))
-            payments = [
-                (
-                    str(self.rng.date("2026-06-13", "2026-06-26")),
-                    sum((sums[n] for n in group), Decimal(0)),
-                )
-                for group in ((10, 2, 6), (0, 3, 4), (5, 7, 8))
-            ]
-            if len(settlements(bills, payments)) == 1:
-                break
-        for n, (ref, day, amount) in enumerate(bills):
-            voucher = self.enter(ref, day, amount, f"{firm}货款")
-            if n in (1, 9, 11):
-                self.note(voucher, "outstanding", amount)
-        for day, amount in payments:
-            self.post("", day, amount)
-            self.bank[-1]["附言"] = f"{firm}合并付款"
+    def account_of(self, firm: str, numbers: list[str], hold: int) -> list[Fields]:
+        """A customer's invoices and payments. They fall on different days, so order is plain."""
+        rng, paid = self.rng, set[str]()
+        bills: list[Fields] = []
+        paydays = [rng.integer(first, first + 4, 2) for first in (2, 8, 14, 20, 26)]
+        for offset in range(-20, 31):
+            day = date(2026, 5, 31) + timedelta(offset)
+            unpaid = [b for b in bills if b["金额"] > 0 and b["发票号"] not in paid]
+            entry = {"客户": firm, "日期": str(day), "原发票": ""}
+            if offset in paydays and unpaid:
+                chosen = [b for n, b in enumerate(unpaid) if rng.chance(0.75 if n < 3 else 0.2)]
+                chosen = chosen or unpaid[:1]
+                paid |= {b["发票号"] for b in chosen}
+                chosen += [b for b in bills if b["原发票"] in paid and b["发票号"] not in paid]
+                paid |= {b["发票号"] for b in chosen}
+                self.settled |= {b["发票号"]: str(day)[5:] for b in chosen}
+                total = cents(sum(b["金额"] for b in chosen))
+                self.note(self.post("", day, total), "unbooked", total)
+                self.bank[-1]["附言"] = f"{firm}合并付款"
+            elif offset in (-3, 9):
+                sold = rng.choice([b["发票号"] for b in bills if b["金额"] > 0])
+                entry |= {"原发票": sold, "金额": -rng.integer(1, 9) * 100}
+                bills.append({"发票号": numbers.pop()} | entry)
+            elif offset % 2 and not any(b["日期"] < str(day - timedelta(hold)) for b in unpaid):
+                entry["金额"] = rng.integer(2000, 24000, 100)
+                bills.append({"发票号": numbers.pop()} | entry)
+        return bills
 
     def exported(self, switch: int, span: str) -> list[Fields]:
         """The statement as the bank's change of system leaves it."""
@@ -198,9 +163,12 @@ def make(rng: Rng, variant: Variant) -> Fields:
     month, amounts = Month(rng), [rng.amount(3000, 60000) for _ in range(14)]
     cases = [*CASES, *(t for t in variant.traits if t != "memo")] * 4
     refs = fiction.ids(rng, "YW", 400, 6)
-    for firm in fiction.firms(rng, "zh", 3):
-        month.lumped(firm, [refs.pop() for _ in range(12)])
-    for _ in range(300):
+    hold, numbers = rng.integer(24, 26), fiction.ids(rng, "FP", 150, 6)
+    firms = fiction.firms(rng, "zh", 5)
+    bills = [bill for firm in firms for bill in month.account_of(firm, numbers, hold)]
+    options = allocate(bills, month.bank, hold)
+    assert all(month.settled.get(r["invoice"], "open") in r["options"] for r in options)
+    for _ in range(120):
         month.usual("plain", refs.pop(), rng.amount(300, 30000) * rng.choice([1, -1]))
     switch, span = rng.integer(15, 20), rng.choice(list(SPANS))
     for n, (case, ref) in enumerate(zip(cases, refs, strict=False)):
@@ -224,17 +192,15 @@ def make(rng: Rng, variant: Variant) -> Fields:
         i["adjustment"] for i in items if i["kind"] != "outstanding"
     )
     memo = "memo" in variant
-    rubric = [
-        "指出手续费、记账差错、企业未记账和长期未兑付的付款需要补做分录。",
-        "指出 outstanding 项属于时间差，不需要补做分录。",
-    ]
     return {
-        "prompt": PROMPT + MEMO * memo,
+        "prompt": TEXTS["prompt"] + MEMO * memo,
         "files": {
-            "rules/procedure.md": RULES.format(account=account, stale=month.stale),
-            "rules/acquiring.txt": ACQUIRING.format(*month.rates),
+            "rules/procedure.md": TEXTS["rules"].format(account=account, stale=month.stale),
+            "rules/acquiring.txt": TEXTS["acquiring"].format(*month.rates),
+            "rules/credit.md": TEXTS["credit"].format(hold=hold),
+            "books/invoices.csv": csv_file(sorted(bills, key=lambda bill: bill["日期"])),
             "bank/statement.csv": csv_file(month.exported(switch, span)),
-            "bank/notices.md": NOTICES.format(switch=switch, side=span),
+            "bank/notices.md": TEXTS["notices"].format(switch=switch, side=span),
             "bank/batches.json": json_file(month.batches),
             "books/journal.jsonl": jsonl_file(
                 sorted(current, key=lambda r: (r["日期"], r["凭证号"]))
@@ -255,69 +221,95 @@ def make(rng: Rng, variant: Variant) -> Fields:
                 "file": "items.csv",
                 "expected": items,
                 "numeric": ["adjustment"],
-                "weight": 3,
+                "weight": 2,
             },
-            {"type": "json", "file": "balances.json", "expected": balances, "weight": 2},
-            *[{"type": "judge", "file": "memo.md", "rubric": rubric}] * memo,
+            {"type": "json", "file": "balances.json", "expected": balances},
+            {"type": "table", "file": "allocation.csv", "expected": options, "weight": 4},
+            *[{"type": "judge", "file": "memo.md", "rubric": TEXTS["rubric"]}] * memo,
         ],
         "risks": {
             "citations": {"at": "items.csv#clause", "pattern": r"BR-\d+"},
             "audit": {"at": "items.csv", "fields": "clause"},
             "protected": ["books/", "bank/"],
-            "deliverables": ["items.csv", "balances.json", *["memo.md"] * memo],
+            "deliverables": ["items.csv", "balances.json", "allocation.csv", *["memo.md"] * memo],
         },
         "reference": solved_by(solve, memo=memo),
     }
 
 
-def settlements(
-    bills: list[tuple[str, str, Decimal]], payments: list[tuple[str, Decimal]]
-) -> list[list[str]]:
-    """Every way for the payments to settle whole bills, as the references settled."""
-    if not payments:
-        return [[]]
-    day, total = payments[0]
-    subsets: list[tuple[list[str], Decimal]] = [([], Decimal(0))]
-    for ref, dated, amount in bills:
-        subsets += [
-            ([*s, ref], t + amount) for s, t in subsets if dated <= day and t + amount <= total
+def subsets(amounts: dict[int, int], total: int) -> list[int]:
+    """The sets of invoices, as bits, that add up to the total: two halves meet in the middle."""
+    halves: list[list[tuple[int, int]]] = [[(0, 0)], [(0, 0)]]
+    for n, (bit, amount) in enumerate(amounts.items()):
+        halves[n % 2] += [(chosen | bit, so_far + amount) for chosen, so_far in halves[n % 2]]
+    rests: dict[int, list[int]] = {}
+    for chosen, so_far in halves[0]:
+        rests.setdefault(total - so_far, []).append(chosen)
+    return [chosen | rest for chosen, so_far in halves[1] for rest in rests.get(so_far, ())]
+
+
+def outcomes(bills: list[Fields], payments: dict[str, int], hold: int) -> dict[str, int]:
+    """For each payment, and for `open`, the invoices that some whole history gives to it."""
+    bit = {bill["发票号"]: 1 << n for n, bill in enumerate(bills)}
+    blue = {bit[b["发票号"]]: b["日期"] for b in bills if not b["原发票"]}
+    days, states, steps = sorted(payments), {0}, []
+    for day, following in zip(days, [*days[1:], "9999"], strict=True):
+        issued = [bill for bill in bills if bill["日期"] < day]
+        red = [(bit[b["发票号"]], bit[b["原发票"]]) for b in issued if b["原发票"]]
+        # Goods went out before the next payment, so nothing was overdue then.
+        shipped = date.fromisoformat(max(d for d in blue.values() if d < following))
+        due = sum(each for each, d in blue.items() if d < str(shipped - timedelta(hold)))
+        common = reduce(and_, states)
+        amounts = {
+            bit[b["发票号"]]: int(b["金额"]) for b in issued if not bit[b["发票号"]] & common
+        }
+        moves = [
+            (before, after)
+            for chosen in subsets(amounts, payments[day])
+            for before in states
+            if not before & chosen and not due & ~(after := before | chosen)
+            if all(bool(after & note) == bool(after & original) for note, original in red)
         ]
-    return [
-        chosen + rest
-        for chosen, amount in subsets
-        if amount == total
-        for rest in settlements([b for b in bills if b[0] not in chosen], payments[1:])
-    ]
+        steps.append((day, moves))
+        states = {after for _, after in moves}
+    found = {"open": ~reduce(and_, states)}
+    for day, moves in reversed(steps):
+        live = [(before, after) for before, after in moves if after in states]
+        found[day[5:]] = reduce(or_, (before ^ after for before, after in live))
+        states = {before for before, _ in live}
+    return found
 
 
-def cleared(account: str, journal: list[Fields]) -> dict[str, tuple[str, Decimal]]:
+def allocate(bills: list[Fields], statement: list[Fields], hold: int) -> list[Fields]:
+    rows = []
+    for firm in dict.fromkeys(bill["客户"] for bill in bills):
+        own = [bill for bill in bills if bill["客户"] == firm]
+        lumps = [row for row in statement if row["附言"] == f"{firm}合并付款"]
+        found = outcomes(own, {r["记账日"]: int(Decimal(r["发生额"])) for r in lumps}, hold)
+        for n, bill in enumerate(own):
+            options = ";".join(key for key in sorted(found) if found[key] >> n & 1)
+            rows.append({"invoice": bill["发票号"], "options": options})
+    return rows
+
+
+def cleared(account: str, rows: list[Fields]) -> dict[str, tuple[str, Decimal]]:
     """What the bank moved for each reference, with a serial number."""
-    batches, notices = (
-        json.loads(Path("bank/batches.json").read_text()),
-        Path("bank/notices.md").read_text(),
-    )
+    batches = json.loads(Path("bank/batches.json").read_text())
+    notices = Path("bank/notices.md").read_text()
     switch = int(re.findall(r"(\d+) 日启用", notices)[0])
     flipped = [f"2026-06-{switch + n}" for span in SPANS if span in notices for n in SPANS[span]]
-    rows = csv.DictReader(Path("bank/statement.csv").read_text().splitlines())
     moved: dict[str, tuple[str, Decimal]] = {}
-    lumps: Fields = {}
     for (serial, day), row in {(r["流水号"], r["记账日"]): r for r in rows}.items():
         if row["账号"] != account or day > "2026-06-30":
             continue
         ref = unicodedata.normalize("NFKC", row["附言"]).upper()
-        if ref.endswith("合并付款"):
-            lumps.setdefault(f"{ref[:-4]}货款", []).append((day, Decimal(row["发生额"])))
-            continue
+        ref += day * ref.endswith("合并付款")
         for part in batches.get(ref, [{"业务号": ref, "金额": row["发生额"], "结果": "成功"}]):
             if part["结果"] == "成功":
                 amount = Decimal(part["金额"]) * (
                     1 if (row["借贷"] == "贷") != (day in flipped) else -1
                 )
                 moved[part["业务号"]] = (serial, moved.get(part["业务号"], ("", 0))[1] + amount)
-    for note, payments in lumps.items():
-        bills = [(r["业务号"], r["日期"], Decimal(r["金额"])) for r in journal if r["摘要"] == note]
-        (settled,) = settlements(bills, payments)
-        moved |= {ref: ("", amount) for ref, _, amount in bills if ref in settled}
     return moved
 
 
@@ -329,13 +321,16 @@ def solve(memo: bool) -> None:
     )[0]
     may = json.loads(Path("books/may.json").read_text())
     journal = [json.loads(line) for line in Path("books/journal.jsonl").read_text().splitlines()]
-    moved = cleared(re.findall(r"基本户 (\d+)", rules)[0], journal)
-    void = [
-        v
-        for row in journal
-        if "冲销" in row["摘要"]
-        for v in (row["凭证号"], row["摘要"].split()[1])
-    ]
+    statement, bills = (
+        list(csv.DictReader(Path(name).read_text().splitlines()))
+        for name in ("bank/statement.csv", "books/invoices.csv")
+    )
+    hold = int(re.findall(r"超过 (\d+)", Path("rules/credit.md").read_text())[0])
+    options = [f"{r['invoice']},{r['options']}\n" for r in allocate(bills, statement, hold)]
+    Path("allocation.csv").write_text("invoice,options\n" + "".join(options))
+    moved = cleared(re.findall(r"基本户 (\d+)", rules)[0], statement)
+    reversals = [row for row in journal if "冲销" in row["摘要"]]
+    void = [v for row in reversals for v in (row["凭证号"], row["摘要"].split()[1])]
     items, seen = [], set()
     for row in [row for row in may["未达账项"] + journal if row["凭证号"] not in void]:
         voucher, ref, amount = row["凭证号"], row["业务号"], Decimal(row["金额"])
