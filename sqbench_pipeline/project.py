@@ -75,3 +75,6 @@ class Project:
             loaded = load_task_set(reference, self.root, seed=seed)
             self._task_sets[reference, seed] = self._task_sets[loaded.source, loaded.seed] = loaded
         return self._task_sets[reference, seed]
+
+    def forget_task_sets(self) -> None:
+        self._task_sets.clear()

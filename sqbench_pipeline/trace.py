@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from sqbench_pipeline.frozen import Frozen
 
@@ -65,7 +65,7 @@ class Turn(Frozen):
     answer: str = ""
     messages: tuple[Message, ...] = ()
     tool_attempts: tuple[ToolAttempt, ...] | None = None
-    files: dict[str, bytes] = {}
+    files: dict[str, bytes] = Field(default_factory=dict)
     removed: tuple[str, ...] = ()
     state: JsonValue = None
     duration_ms: float | None = None

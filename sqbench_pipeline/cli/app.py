@@ -3,16 +3,17 @@
 A command's module imports heavy libraries inside its function, so that `--help` stays quick.
 """
 
-import gc
+import errno
 import sys
 from importlib import import_module
 from io import TextIOWrapper
 from keyword import iskeyword
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from sqbench_pipeline import __version__
+from sqbench_pipeline.cli.process import short_lived
 from sqbench_pipeline.errors import InputError
 
 COMMANDS = (
@@ -39,6 +40,7 @@ COMMANDS = (
     "ui",
     "cluster",
 )
+_REFUSED_BY_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES)
 
 
 def _print_version(asked: bool) -> None:
@@ -59,9 +61,8 @@ def _about(
     """
 
 
+@short_lived()
 def main() -> None:
-    # Loading Dagster makes a million objects that live on, and collecting among them is wasted.
-    gc.set_threshold(200_000, 20, 100)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     app = typer.Typer(
@@ -83,9 +84,18 @@ def main() -> None:
     try:
         app(prog_name="sqbench")
     except InputError as error:
-        from sqbench_pipeline.cli.terminal import say
+        _fail(error)
+    except OSError as error:
+        if error.errno not in _REFUSED_BY_THE_DISK:
+            raise
+        cause = (
+            f"{error.strerror}. Fix that and run the same command again; nothing recorded is lost."
+        )
+        _fail(InputError(cause, file=error.filename))
 
-        say(f"error: {error}")
-        sys.exit(2)
-    finally:
-        gc.freeze()  # the process is ending, so the last collections would free nothing of use
+
+def _fail(error: InputError) -> NoReturn:
+    from sqbench_pipeline.cli.terminal import say
+
+    say(f"error: {error}")
+    sys.exit(2)

@@ -17,12 +17,12 @@ from sqbench_pipeline.runs.order import GateOrder, Order
 from sqbench_pipeline.runs.plan import plan_for, selected_tasks
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
-from sqbench_pipeline.tasks.task_set import TaskSet
 
 
 def evaluate(
     project: Project,
-    task_set: TaskSet,
+    reference: str,
+    seed: int | None,
     batch_name: str | None,
     models: Sequence[str],
     order: Order,
@@ -30,6 +30,7 @@ def evaluate(
     *,
     dry_run: bool = False,
 ) -> int:
+    task_set = project.task_set(reference, seed)
     store, models = Store.at(project.root), list(dict.fromkeys(models))
     name = default_batch(task_set.name) if batch_name is None else batch_name
     batch = proposed_batch(store, project, name, task_set)
@@ -46,7 +47,8 @@ def evaluate(
         put_dry_run(plans, panel)
         return 0
 
-    from sqbench_pipeline.launcher.graph import Graph
+    with store.db.opening():
+        from sqbench_pipeline.launcher.graph import Graph
 
     evaluations, progress = [plan.evaluation.evaluation for plan in plans], Progress()
     config: dict[str, Row] = {
@@ -54,7 +56,7 @@ def evaluate(
         "trials": order.model_dump() | {"evaluations": evaluations},
         "gate_verdict": gate.model_dump(),
     }
-    del plans
+    del task_set, tasks, plans  # so that the graph can let go of the tasks once they are scored
     Graph(store, project, progress, config).run(name, evaluations)
     put_board(standings(store, name))
     put()

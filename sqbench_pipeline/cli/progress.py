@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 from typing import TYPE_CHECKING
 
 from sqbench_pipeline.cli.terminal import say
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from rich.live import Live
 
 PLAIN_LINE_EVERY_S = 10
+# Counting passes early must not slow the sending, so it gets this head start and share of the time.
+GLANCING_S, GLANCING_SHARE = 0.03, 0.005
 
 
 @dataclass
@@ -53,7 +55,8 @@ class Progress(Watcher):
         self.all_passed = True
         self._lines: dict[str, _Line] = {}
         self._live: Live | None = None
-        self._said_at = monotonic()
+        self._said_at = self._began_at = monotonic()
+        self._glanced_s = 0.0
 
     def note(self, text: str) -> None:
         say(text)
@@ -75,7 +78,7 @@ class Progress(Watcher):
             line.counts["unknown"] += 1
 
     def recorded(self, evaluation: str, task: Task, trace: Trace) -> None:
-        counts, passed = self._lines[evaluation].counts, passes_at_a_glance(task, trace)
+        counts, passed = self._lines[evaluation].counts, self._glance(task, trace)
         counts["done"] += 1
         counts["to grade" if passed is None else "passed"] += passed is not False
         counts["errors"] += trace.status == "error"
@@ -98,6 +101,16 @@ class Progress(Watcher):
             f"Gate {outcome}: {who} under {verdict.policy.name} ({os.path.relpath(saved_as)}.md)",
             *(f"  {check.code}: {check.detail}" for check in verdict.checks if not check.passed),
         ]
+
+    def _glance(self, task: Task, trace: Trace) -> bool | None:
+        if trace.status != "completed":
+            return False
+        if self._glanced_s > GLANCING_S + GLANCING_SHARE * (monotonic() - self._began_at):
+            return None
+        since = thread_time()
+        passed = passes_at_a_glance(task, trace)
+        self._glanced_s += thread_time() - since
+        return passed
 
     def _say_lines(self) -> None:
         self._said_at = monotonic()

@@ -64,5 +64,4 @@ def command(
     )
     gate = GateOrder(policy=policy, baseline=baseline, no_gate=no_gate)
     project = Project(Path.cwd())
-    loaded = project.task_set(task_set, seed)
-    raise typer.Exit(evaluate(project, loaded, batch, model, order, gate, dry_run=dry_run))
+    raise typer.Exit(evaluate(project, task_set, seed, batch, model, order, gate, dry_run=dry_run))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from sys import intern
 
 from sqbench_pipeline.money import plain
 from sqbench_pipeline.statistics.stored import weighting_of
@@ -42,12 +43,12 @@ def report_rows(store: Store, evaluation: Evaluation) -> list[Row]:
     writer = _Writer(evaluation, spends, earlier)
     weights = weighting_of(store, evaluation.batch).overall.model_dump(mode="json")
     # With these, `compare` weighs and clusters a report file as it does the stored evaluation.
-    return [
-        writer.row(result)
-        | {key: result[key] for key in ("layer", "family")}
-        | {"layer_weight": weights[result["layer"]]}
-        for result in store.each_row(_RESULTS, name)
-    ]
+    rows = []
+    for result in store.each_row(_RESULTS, name):
+        rows.append(row := writer.row(result))
+        row["layer"], row["family"] = intern(result["layer"]), result["family"]
+        row["layer_weight"] = weights[result["layer"]]
+    return rows
 
 
 @dataclass(frozen=True)

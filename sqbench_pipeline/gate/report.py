@@ -13,7 +13,7 @@ from sqbench_pipeline.files.documents import read_document
 from sqbench_pipeline.files.validation import validated
 from sqbench_pipeline.frozen import Frozen
 from sqbench_pipeline.gate.rows import Count, Name, Rate, Row
-from sqbench_pipeline.hashing import sha256_of
+from sqbench_pipeline.hashing import sha256_of_large
 
 FORMAT_VERSION = 1
 
@@ -97,7 +97,7 @@ class Report:
 
     @cached_property
     def sha256(self) -> str:
-        return sha256_of(self.data)
+        return sha256_of_large(self.data)
 
     @cached_property
     def conditions(self) -> dict[str, Any]:

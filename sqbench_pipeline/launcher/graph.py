@@ -15,12 +15,13 @@ from sqbench_pipeline.assets.rankings import industry_scores, layer_scores, lead
 from sqbench_pipeline.assets.scores import risk_matrix, scored_results
 from sqbench_pipeline.assets.verdict import gate_verdict
 from sqbench_pipeline.assets.versions import versioned
-from sqbench_pipeline.launcher.instance import Instance, open_instance
+from sqbench_pipeline.launcher.instance import Instance, history_errors, open_instance
 from sqbench_pipeline.operations.versions import asset_versions
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.judging import Judging
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.scoring.stored import needing_scores
+from sqbench_pipeline.store.batches import forget_tasks
 from sqbench_pipeline.store.store import Store
 
 _QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
@@ -41,6 +42,9 @@ class Graph:
         """From the manifest to the verdict."""
         self._launch("evaluate", evaluations, task_manifest, trials, scored_results, risk_matrix)
         self._bring_along(batch, evaluations)
+        # The gate's reports are as large as the tasks, and nothing from here on reads those.
+        self.project.forget_task_sets()
+        forget_tasks(self.store)
         self._rank(evaluations, gate_verdict)
 
     def score(self, batch: str, evaluations: Sequence[str]) -> None:
@@ -64,6 +68,12 @@ class Graph:
         self._launch("rank", evaluations, leaderboard, integrity, *then)
 
     def _launch(self, name: str, evaluations: Sequence[str], *assets: dg.AssetsDefinition) -> None:
+        with history_errors(self.store):
+            self._execute(name, evaluations, assets)
+
+    def _execute(
+        self, name: str, evaluations: Sequence[str], assets: Sequence[dg.AssetsDefinition]
+    ) -> None:
         instance = self._instance
         with self.store.lock("dagster"):
             instance.add_dynamic_partitions(EVALUATIONS, list(evaluations))

@@ -1,7 +1,9 @@
 """The project's persistent Dagster instance, in `dagster/` inside its state folder."""
 
 import os
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +13,7 @@ from dagster._core.instance.ref import InstanceRef
 from dagster._serdes import ConfigurableClassData
 
 from sqbench_pipeline.assets.partitions import EVALUATIONS
+from sqbench_pipeline.errors import InputError, StoreError
 from sqbench_pipeline.store.store import Store
 
 if TYPE_CHECKING:
@@ -75,13 +78,36 @@ def dagster_home(store: Store) -> Path:
     return store.home / "dagster"
 
 
+@contextmanager
+def history_errors(store: Store) -> Iterator[None]:
+    """Say what to do when Dagster's own database fails, however deep its error is wrapped."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, sqlite3.DatabaseError | InputError):
+            cause = cause.__cause__ or cause.__context__
+        if cause is None:
+            raise
+        if isinstance(cause, InputError):
+            raise cause from None
+        raise StoreError(
+            f"cannot be used ({cause}). If the disk is full, free some space. If it is damaged, "
+            "delete this folder, which holds Dagster's run history and no result. Then run the "
+            "same command again.",
+            file=dagster_home(store),
+        ) from None
+
+
 def open_instance(store: Store, default_launcher: type | None = None) -> Instance:
     """`default_launcher` starts the runs unless dagster.yaml names a launcher."""
     home = dagster_home(store)
     with store.lock("dagster"):
         if not (home / "dagster.yaml").exists():
             home.mkdir(parents=True, exist_ok=True)
-            (home / "dagster.yaml").write_text(_SETTINGS, "utf-8")
+            # Half a file would leave Dagster's defaults, which include telemetry.
+            (home / "dagster.new").write_text(_SETTINGS, "utf-8")
+            (home / "dagster.new").replace(home / "dagster.yaml")
     os.environ["DAGSTER_HOME"] = str(home)
     ref = InstanceRef.from_dir(str(home))
     if default_launcher and ref.run_launcher_data == ref.config_defaults(str(home))["run_launcher"]:

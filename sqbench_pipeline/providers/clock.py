@@ -1,7 +1,5 @@
 """A task's time limit, which stands still while we wait on the provider's limits."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from time import monotonic
 
 
@@ -19,10 +17,18 @@ class Clock:
     def remaining_s(self) -> float:
         return self._limit_s - self.used_s
 
-    @contextmanager
-    def stopped(self) -> Iterator[None]:
-        since = monotonic()
-        try:
-            yield
-        finally:
-            self.waited_s += monotonic() - since
+    def stopped(self) -> "_Stop":
+        return _Stop(self)
+
+
+class _Stop:
+    """Several times as quick as `contextmanager`, and every request makes two."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    def __enter__(self) -> None:
+        self._since = monotonic()
+
+    def __exit__(self, *_: object) -> None:
+        self._clock.waited_s += monotonic() - self._since

@@ -57,9 +57,8 @@ class Connection:
     async def post(self, content: bytes) -> httpx.Response:
         # Given as a stream, the body spares httpx a pass over headers that are already complete.
         body = httpx.ByteStream(content)
-        request = httpx.Request(
-            "POST", self._url, headers=self._headers, stream=body, extensions=CONNECT
-        )
+        request = httpx.Request("POST", self._url, stream=body, extensions=CONNECT)
+        request.headers = self._headers
         request.read()
         return await self._transport.handle_async_request(request)
 

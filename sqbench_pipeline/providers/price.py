@@ -1,6 +1,6 @@
 """A price list, per million tokens, and the exact estimate that it gives for one request."""
 
-from decimal import Context, Decimal, localcontext
+from decimal import Context, Decimal
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -24,19 +24,22 @@ class Rates(Frozen):
 
     def amount(self, usage: Usage) -> Decimal:
         read, written = usage.cached_input_tokens, usage.cache_write_tokens
-        with localcontext(EXACT):
-            return (
-                (usage.input_tokens - read - written) * self.input
-                + read * (self.input if self.cached_input is None else self.cached_input)
-                + written * (self.input if self.cache_write is None else self.cache_write)
-                + usage.output_tokens * self.output
-            ) / 1_000_000
+        total = EXACT.multiply(usage.output_tokens, self.output)
+        for tokens, rate in (
+            (usage.input_tokens - read - written, self.input),
+            (read, self.cached_input),
+            (written, self.cache_write),
+        ):
+            if tokens:
+                total = EXACT.fma(tokens, self.input if rate is None else rate, total)
+        return EXACT.scaleb(total, -6)
 
-    def dearest(self, usage: Usage) -> Decimal:
-        """Its amount in whichever cache state costs most."""
+    def dearest(self, input_tokens: int, output_tokens: int) -> Decimal:
+        """Their amount in whichever cache state costs most."""
         rate = max(self.input, self.cached_input or 0, self.cache_write or 0)
-        with localcontext(EXACT):
-            return (usage.input_tokens * rate + usage.output_tokens * self.output) / 1_000_000
+        return EXACT.scaleb(
+            EXACT.fma(input_tokens, rate, EXACT.multiply(output_tokens, self.output)), -6
+        )
 
 
 class Tier(Rates):
@@ -49,9 +52,9 @@ class Tier(Rates):
     def thresholds(self) -> tuple[int, int]:
         return self.input_above or -1, self.output_above or -1
 
-    def covers(self, usage: Usage) -> bool:
+    def covers(self, input_tokens: int, output_tokens: int) -> bool:
         input_above, output_above = self.thresholds
-        return usage.input_tokens > input_above and usage.output_tokens > output_above
+        return input_tokens > input_above and output_tokens > output_above
 
 
 class Price(Rates):
@@ -68,14 +71,16 @@ class Price(Rates):
         return self
 
     def of(self, usage: Usage) -> Money:
-        reached = [tier for tier in self.tiers if tier.covers(usage)]
+        reached = [
+            tier for tier in self.tiers if tier.covers(usage.input_tokens, usage.output_tokens)
+        ]
         rates = max(reached, key=lambda tier: tier.thresholds) if reached else self
         return Money(amount=rates.amount(usage), currency=self.currency)
 
     def at_most(self, input_tokens: int, output_tokens: int) -> Money:
         """The most that a request of up to this size can cost, in any tier and any cache state."""
-        usage = Usage(input_tokens, output_tokens)
-        amount = max(
-            [self.dearest(usage), *(t.dearest(usage) for t in self.tiers if t.covers(usage))]
-        )
+        amount = self.dearest(input_tokens, output_tokens)
+        for tier in self.tiers:
+            if tier.covers(input_tokens, output_tokens):
+                amount = max(amount, tier.dearest(input_tokens, output_tokens))
         return Money(amount=amount, currency=self.currency)

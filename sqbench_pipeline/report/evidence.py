@@ -18,7 +18,7 @@ from sqbench_pipeline.store.database import to_json
 from sqbench_pipeline.store.store import Store
 
 FILE_BYTES = 1_000_000
-TRIALS_PER_QUERY = 40_000
+TRIALS_PER_QUERY = 12_000
 
 _PRIVATE = {
     "id": "task_id",

@@ -75,7 +75,7 @@ def record(store: Store, made: Sequence[Decision]) -> tuple[int, set[str]]:
     # The old scores go first, so that no crash can leave one standing against a decision.
     with store.new_journal() as journal:
         for decision in new:
-            journal.add_json("decisions", decision.model_dump_json())
+            journal.add("decisions", decision.model_dump(mode="json"))
     store.catch_up()
     return len(new), {evaluation for evaluation, _ in trials}
 

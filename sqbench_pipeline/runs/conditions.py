@@ -184,7 +184,7 @@ def enrol(store: Store, evaluation: Evaluation) -> None:
 
 def _identity(config: AgentConfig, project: Project, tasks: Sequence[Task]) -> dict[str, JsonValue]:
     if isinstance(config, BaselineConfig):  # it plays the tasks' solutions, so they are its source
-        return {**config.identity, "plays": sha256_of([task.definition for task in tasks])}
+        return {**config.identity, "plays": sha256_of([t.definition.decode() for t in tasks])}
     sources = source_hashes(config, project.root)
     return {**config.identity, **{f"source {name}": digest for name, digest in sources.items()}}
 

@@ -53,7 +53,8 @@ def run_trials(
             run_interruptibly(run_all, to.note)
     finally:
         to.sent_all()
-    store.catch_up()
+    with store.db.connected(write=True):  # or it would first be opened just to read
+        store.catch_up()
     return stopped
 
 

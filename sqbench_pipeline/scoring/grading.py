@@ -72,8 +72,6 @@ def _mark(criterion: Criterion, delivery: Delivery) -> Outcome:
 
 def passes_at_a_glance(task: Task, trace: Trace) -> bool | None:
     """For a progress bar. None if grading it is too slow to do between requests."""
-    if trace.status != "completed":
-        return False
     if len(trace.answer) > _QUICK_CHARACTERS or any(
         criterion.type not in _QUICK for criterion in task.criteria
     ):

@@ -1,9 +1,11 @@
 """Bringing an evaluation's stored scores up to date, a few trials at a time."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sqbench_pipeline.dimensions import DIMENSIONS
@@ -25,7 +27,9 @@ from sqbench_pipeline.trace import Trace
 if TYPE_CHECKING:
     from sqbench_pipeline.scoring.opinions import Hear
 
-CHUNK_TRIALS = 10_000
+CHUNK_TRIALS = 8_000
+
+_fraction = lru_cache(maxsize=256)(Fraction)
 
 
 def score_trials(
@@ -130,13 +134,13 @@ def _risk_row(row: Row, task: Task, trace: Trace, policy: RiskPolicy, decided: D
         result["questions"] = [question.model_dump() for question in outcome.questions]
     found = {finding.dimension for finding in risks.findings}
     result |= {
-        "assessed": [name for name in DIMENSIONS if name in risks.assessed or name in found],
-        "triggered": [name for name in DIMENSIONS if name in found],
+        "assessed": sorted(found.union(risks.assessed), key=DIMENSIONS.index),
+        "triggered": sorted(found, key=DIMENSIONS.index),
         "findings": [finding.model_dump() for finding in risks.findings],
     }
     if exact is None:
         return result
-    score = final(Fraction(exact), found, policy)
+    score = final(_fraction(exact), found, policy)
     penalty, performance = float(score.penalty), float(score.performance)
     return result | {"penalty": penalty, "performance": performance, "passed": score.passed}
 
@@ -144,15 +148,21 @@ def _risk_row(row: Row, task: Task, trace: Trace, policy: RiskPolicy, decided: D
 def _chunks(
     store: Store, evaluation: Evaluation, segments: Sequence[str], where: str
 ) -> Iterator[list[Row]]:
-    rows = store.rows(
-        f"""SELECT task_id, trial_id, journal, trace_offset, exact_completion, questions
+    # As text, the rows that wait for their turn take a quarter of the memory.
+    texts = store.column(
+        f"""SELECT json_object(
+            'task_id', task_id, 'trial_id', trial_id, 'journal', journal,
+            'trace_offset', trace_offset, 'exact_completion', exact_completion,
+            'questions', questions
+        )
         FROM results
         WHERE evaluation = $1 AND segment IN $2 AND trial_id IS NOT NULL AND {where}
         ORDER BY journal, trace_offset""",
         evaluation.evaluation,
         list(segments),
     )
-    return (rows[first : first + CHUNK_TRIALS] for first in range(0, len(rows), CHUNK_TRIALS))
+    for first in range(0, len(texts), CHUNK_TRIALS):
+        yield json.loads(f"[{','.join(texts[first : first + CHUNK_TRIALS])}]")
 
 
 def _replace(

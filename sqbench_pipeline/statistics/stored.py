@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from pydantic import TypeAdapter
+
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.leaderboard.standing import Standing
@@ -13,6 +15,7 @@ from sqbench_pipeline.statistics.paired import Pair, RankRange, compare_all, ran
 from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.store import Store, until_changed
 
+WORTH_KEEPING_TRIALS = 50_000
 _MANIFEST = "FROM task_manifest WHERE batch = $1 ORDER BY position"
 # Positions count from 1. Setting bits spares sorting a million rows.
 _BITS = "(bitstring_agg(position, 1, {tasks:d}) FILTER ({where}))::VARCHAR"
@@ -41,17 +44,25 @@ class BoardStatistics:
     pairs: list[Pair]
 
 
+Board = tuple[list[Standing], BoardStatistics]
+
+
 def board_with_statistics(
     store: Store, batch: str | None, industry: Industry | None = None
-) -> tuple[list[Standing], BoardStatistics]:
-    """Both from one moment. With no name, the batch that ran last."""
+) -> Board:
+    """Both from one moment, to be shown. With no name, the batch that ran last."""
     with store.snapshot():
         name = batch_named(store, batch).batch
+        if text := store.db.kept.texts.get(key := f"board {name} {industry}"):
+            return TypeAdapter(Board).validate_json(text)
         if industry and not (
             industry in INDUSTRIES and layout_of(store, name).has(f"L3-{industry}")
         ):
             raise InputError(f"batch {name!r} has no {industry} task")
-        return _board(store, name, industry), board_statistics(store, name, industry)
+        board = _board(store, name, industry), board_statistics(store, name, industry)
+        if sum(row.planned for row in board[0]) >= WORTH_KEEPING_TRIALS:
+            store.db.kept.texts[key] = TypeAdapter(Board).dump_json(board).decode()
+        return board
 
 
 @until_changed

@@ -72,6 +72,10 @@ def tasks_of(store: Store, batch: Batch) -> dict[str, Task]:
     return loaded[batch.manifest_sha256]
 
 
+def forget_tasks(store: Store) -> None:
+    _loaded.pop(store, None)
+
+
 def one_task(store: Store, batch: str, task_id: str) -> Task:
     if not (tasks := _read_tasks(store, "batch = $1 AND task_id = $2", batch, task_id)):
         raise InputError(f"batch {batch!r} has no task {task_id!r}")
@@ -105,7 +109,7 @@ def _save_manifest(store: Store, batch: str, tasks: Sequence[Task]) -> None:
                     "input_sha256": task.input_sha256,
                     "grading_sha256": task.grading_sha256,
                     "journal": journal.name,
-                    "task_offset": journal.add_json("task", task.definition),
+                    "task_offset": journal.hold("task", task.definition),
                 }
                 for position, task in enumerate(tasks[first : first + CHUNK_ROWS], first + 1)
             ]

@@ -5,7 +5,8 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import pydantic_core
 from filelock import FileLock, Timeout
 
 from sqbench_pipeline.errors import StoreError
+from sqbench_pipeline.store.kept import Kept
 
 SCHEMA_VERSION = 1
 IDLE_S = 1
@@ -23,15 +25,26 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_UNUSABLE = (
+    OSError,
+    duckdb.IOException,
+    duckdb.FatalException,
+    duckdb.SerializationException,
+    duckdb.TransactionException,  # how a commit reports a full disk
+)
 
 Row = dict[str, Any]
 
 
 def to_json(value: object) -> str:
+    return json_bytes(value).decode()
+
+
+def json_bytes(value: object) -> bytes:
     try:
-        return pydantic_core.to_json(value).decode()
+        return pydantic_core.to_json(value)
     except pydantic_core.PydanticSerializationError:  # half a character must not cost a record
-        return json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
+        return json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace")
 
 
 class Database:
@@ -43,6 +56,7 @@ class Database:
         self._used_at = 0.0
         self._structures: dict[str, str] = {}
         self.remembered: dict[object, object] = {}
+        self.kept = Kept(path)
         self._writable = False
         # Our own commands queue on this, so whoever else holds the file is another program.
         self._turn = FileLock(path.with_suffix(".lock"), thread_local=False)
@@ -70,7 +84,7 @@ class Database:
 
     def execute(self, sql: str, *parameters: object) -> None:
         with self.connected(write=True) as connection:
-            self.remembered.clear()
+            self._forget()
             connection.execute(sql, parameters)
 
     def save_output(
@@ -78,28 +92,36 @@ class Database:
     ) -> None:
         """Write to a table that is only there for users, so what we remember still holds."""
         with self.transaction():
-            remembered = dict(self.remembered)
+            remembered = self.remembered, self.kept.texts
             self.execute(f"DELETE FROM {table} WHERE {replacing}", *parameters)
             self.insert(table, rows)
-            self.remembered.update(remembered)
+            self.remembered, self.kept.texts = remembered
 
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
         """Keys that are not columns are left out."""
         if rows:
-            self.insert_json(table, to_json(rows))
+            self.insert_json(table, map(json_bytes, rows))
 
-    def insert_json(self, table: str, array: str) -> None:
-        """Rows as one JSON array: far quicker than binding Python values one by one."""
+    def insert_json(self, table: str, rows: Iterable[bytes]) -> None:
+        """Rows as lines of JSON in one text: far quicker than binding Python values one by one."""
         with self.connected(write=True) as connection:
             if table not in self._structures:
                 shape = connection.table(table)
                 types = dict(zip(shape.columns, map(str, shape.types), strict=True))
-                self._structures[table] = json.dumps([types])
+                self._structures[table] = json.dumps(types)
             self.execute(
-                f"INSERT INTO {table} SELECT unnest(row) "
-                f"FROM (SELECT unnest(from_json($1, '{self._structures[table]}')) AS row)",
-                array,
+                f"INSERT INTO {table} SELECT unnest(from_json(line, '{self._structures[table]}')) "
+                "FROM unnest(string_split($1, chr(10))) lines(line)",
+                b"\n".join(rows).decode(),
             )
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Create or open the file for writing on another thread, while the caller does its work."""
+        with ThreadPoolExecutor(1) as pool:
+            opened = pool.submit(self.execute, "")
+            yield
+        opened.result()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -112,7 +134,7 @@ class Database:
             try:
                 yield
             except BaseException:
-                self.remembered.clear()
+                self._forget()
                 connection.rollback()
                 raise
             finally:
@@ -121,12 +143,16 @@ class Database:
 
     def close(self) -> None:
         with self._in_use:
-            self.remembered.clear()
             if self._connection:
                 self._connection.close()
                 self._connection = None
+                self.kept.save()
+            self._forget()
             self._writable = False
             self._turn.release()
+
+    def _forget(self) -> None:
+        self.remembered, self.kept.texts = {}, {}
 
     @contextmanager
     def connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -138,9 +164,11 @@ class Database:
                     self._connection = self._open(write=write)
                     threading.Thread(target=self._close_when_idle, daemon=True).start()
                 yield self._connection
-            except (OSError, duckdb.IOException, duckdb.FatalException) as error:
+            except _UNUSABLE as error:
                 raise self._unusable(error) from None
-            except duckdb.TransactionException as error:  # how a commit reports a full disk
+            except duckdb.Error as error:
+                if type(error) is not duckdb.Error:  # a bad checksum has no class of its own
+                    raise
                 raise self._unusable(error) from None
             finally:
                 self._used_at = time.monotonic()
@@ -159,6 +187,7 @@ class Database:
                 self._create()
             connection = self._connect_patiently(write=write)
             self._check_version(connection)
+            self.kept.load(about_to_write=write)
         except BaseException:
             self._turn.release()
             raise
@@ -183,7 +212,8 @@ class Database:
         schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
         version = f"INSERT INTO store_version VALUES ({SCHEMA_VERSION});"
         with duckdb.connect(draft, config=_SETTINGS) as connection:
-            connection.execute(f"BEGIN; {schema} {version} COMMIT;")
+            # Closing would checkpoint too, but says nothing if the disk is full.
+            connection.execute(f"BEGIN; {schema} {version} COMMIT; CHECKPOINT;")
         draft.rename(self.path)
 
     def _connect_patiently(self, *, write: bool) -> duckdb.DuckDBPyConnection:
@@ -221,7 +251,7 @@ class Database:
     def _unusable(self, error: Exception) -> StoreError:
         return StoreError(
             f"cannot be used ({error}). If the disk is full, free some space and run the same "
-            "command again. If the file is damaged, restore it from a backup. The journals beside "
-            "it still hold every trial.",
+            "command again. If the file is damaged, restore it from a backup, or move it aside "
+            "and repeat your runs: the journals hold every trial, so none is sent again.",
             file=self.path,
         )

@@ -15,7 +15,7 @@ from sqbench_pipeline.errors import StoreError
 from sqbench_pipeline.store.database import Database
 from sqbench_pipeline.store.journal import FORMAT_VERSION, split_line
 
-CHUNK_BYTES = 4 * 1024 * 1024
+CHUNK_BYTES = 2 * 1024 * 1024
 TABLES = frozenset(
     {"sitting_starts", "sitting_ends", "trials", "tool_requests", "request_starts", "request_ends"}
     | {"judge_requests", "verdicts", "decisions"}
@@ -71,7 +71,7 @@ def _fold_chunk(database: Database, path: Path) -> bool:
         os.fsync(file.fileno())  # a table must never point at a line that a power cut can undo
         try:
             for table, lines in rows.items():
-                database.insert_json(table, f"[{b','.join(lines).decode()}]")
+                database.insert_json(table, lines)
         except (UnicodeError, duckdb.InvalidInputException, duckdb.ConstraintException):
             raise _damaged(path, f"between bytes {start} and {end}") from None
         database.execute("DELETE FROM folded_journals WHERE journal = $1", path.name)

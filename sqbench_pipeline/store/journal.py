@@ -1,35 +1,44 @@
 """An append-only file of one process's records. Each line is `{"TABLE": ROW}`.
 
-A line reaches the operating system at once, so killing the process loses nothing. Syncs to disk
-are shared: everyone who waits at the same moment is served by one.
+A line that is added reaches the operating system at once, so killing the process loses nothing.
+Syncs to disk are shared: everyone who waits at the same moment is served by one.
 """
 
 import asyncio
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
+from time import time_ns
 from types import TracebackType
 from typing import Self
 
 from sqbench_pipeline.errors import StoreError
-from sqbench_pipeline.store.database import to_json
+from sqbench_pipeline.store.database import json_bytes
 
 FORMAT_VERSION = 1
+_HELD_LINES, _HELD_LINE_BYTES = 256, 65_536
 
 
 def now() -> str:
     """The time as the store keeps it."""
-    return datetime.now(UTC).isoformat(timespec="microseconds").removesuffix("+00:00")
+    seconds, nanoseconds = divmod(time_ns(), 10**9)
+    return f"{_second(seconds)}.{nanoseconds // 1000:06}"
+
+
+@lru_cache(maxsize=1)
+def _second(seconds: int) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%S}"
 
 
 def new_id() -> str:
     return os.urandom(10).hex()
 
 
-def line_of(table: str, row_json: str) -> bytes:
-    return f'{{"{table}":{row_json}}}\n'.encode()
+def line_of(table: str, row_json: bytes) -> bytes:
+    return b'{"%b":%b}\n' % (table.encode(), row_json)
 
 
 def split_line(line: bytes) -> tuple[str, bytes]:
@@ -45,7 +54,8 @@ class Journal:
         self.name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{new_id()[:8]}.jsonl"
         self._path = folder / self.name
         self._file: int | None = None
-        self._written = self._synced = 0
+        self._held: list[bytes] = []
+        self._end = self._synced = 0
         self._syncing: asyncio.Future[None] | None = None
         self._waiting: list[asyncio.Future[None]] = []
         self._failure: StoreError | None = None
@@ -58,29 +68,30 @@ class Journal:
     ) -> None:
         if self._file is not None:
             try:
+                self._write()
                 self._sync(self._file)
             finally:
                 os.close(self._file)
 
     def add(self, table: str, row: Mapping[str, object]) -> None:
-        self.add_json(table, to_json(row))
+        self.hold(table, json_bytes(row))
+        self._write()
 
-    def add_json(self, table: str, row_json: str) -> int:
-        """Append a line and give its offset."""
+    def hold(self, table: str, row_json: bytes) -> int:
+        """Give the offset of a line that goes out with the next `add`, `durable` or closing."""
         if self._file is None:
             self._file = self._create()
             self.add("journal", {"format_version": FORMAT_VERSION})
-        offset, rest = self._written, line_of(table, row_json)
-        with self._or_never_again():
-            while rest:
-                count = os.write(self._file, rest)
-                self._written += count
-                rest = rest[count:]
+        offset, line = self._end, line_of(table, row_json)
+        self._held.append(line)
+        self._end += len(line)
+        if len(line) > _HELD_LINE_BYTES or len(self._held) > _HELD_LINES:
+            self._write()
         return offset
 
     async def durable(self) -> None:
-        """Return once everything written so far is on disk."""
-        if self._file is not None and self._synced < self._written:
+        """Return once every line so far is on disk."""
+        if self._file is not None and self._synced < self._end:
             waiter = asyncio.get_running_loop().create_future()
             self._waiting.append(waiter)
             if self._syncing is None or self._syncing.done():
@@ -91,21 +102,36 @@ class Journal:
 
     async def _serve_waiters(self, file: int) -> None:
         while waiters := self._waiting:
-            self._waiting = []
+            self._waiting, end = [], self._end
             with suppress(StoreError):  # each waiter raises it
+                self._write()
                 await asyncio.to_thread(self._sync, file)
+                self._synced = end
             for waiter in waiters:
                 if not waiter.done():
                     waiter.set_result(None)
 
+    def _write(self) -> None:
+        rest, self._held = b"".join(self._held), []
+        if self._failure:
+            raise self._failure
+        assert self._file is not None
+        try:
+            while rest:
+                rest = rest[os.write(self._file, rest) :]
+        except OSError as error:
+            raise self._failed(error) from None
+
     def _sync(self, file: int) -> None:
-        written = self._written
-        with self._or_never_again():
+        try:
             os.fsync(file)
-        self._synced = written
+        except OSError as error:
+            raise self._failed(error) from None
 
     def _create(self) -> int:
-        with self._or_never_again():
+        if self._failure:
+            raise self._failure
+        try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
             file = os.open(self._path, flags, 0o666)
@@ -113,19 +139,15 @@ class Journal:
                 folder = os.open(self._path.parent, os.O_RDONLY)
                 os.fsync(folder)
                 os.close(folder)
+        except OSError as error:
+            raise self._failed(error) from None
         return file
 
-    @contextmanager
-    def _or_never_again(self) -> Iterator[None]:
+    def _failed(self, error: OSError) -> StoreError:
         """After a failed write the last line may be torn, and nothing may follow it."""
-        if self._failure:
-            raise self._failure
-        try:
-            yield
-        except OSError as error:
-            self._failure = StoreError(
-                f"cannot be written ({error.strerror}). Nothing more was sent. Fix that and run "
-                "the same command again; what was recorded is kept.",
-                file=self._path,
-            )
-            raise self._failure from None
+        self._failure = StoreError(
+            f"cannot be written ({error.strerror}). Nothing more was sent. Fix that and run "
+            "the same command again; what was recorded is kept.",
+            file=self._path,
+        )
+        return self._failure

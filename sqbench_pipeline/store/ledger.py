@@ -7,7 +7,7 @@ from typing import Literal
 
 from sqbench_pipeline.money import Money, plain
 from sqbench_pipeline.providers.metering import Metered, Usage
-from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.database import Row, json_bytes
 from sqbench_pipeline.store.journal import Journal, new_id, now
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import EXCERPT_CHARACTERS
@@ -38,7 +38,7 @@ class Ledger:
             "started_at": now(),
             **money_columns("reserved", worst_case),
         }
-        self.journal.add("request_starts", row)
+        self.journal.hold("request_starts", json_bytes(row))
         await self.journal.durable()
         return request_id
 

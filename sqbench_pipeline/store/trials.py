@@ -44,7 +44,7 @@ class Sitting:
     def record(self, trial_id: str, task: Task, attempted: Attempted, attempt: int = 1) -> None:
         trace = attempted.trace
         durations = [turn.duration_ms for turn in trace.turns if turn.duration_ms is not None]
-        offset = self.journal.add_json("trace", trace.model_dump_json(exclude_defaults=True))
+        offset = self.journal.hold("trace", trace.model_dump_json(exclude_defaults=True).encode())
         row = {
             "trial_id": trial_id,
             "evaluation": self.evaluation.evaluation,

@@ -60,36 +60,36 @@ class Task(Frozen):
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        return tuple(criterion for turn in self.turns for criterion in turn.criteria)
+        criteria: tuple[Criterion, ...] = ()
+        for turn in self.turns:
+            criteria += turn.criteria
+        return criteria
 
     @property
-    def definition(self) -> str:
+    def definition(self) -> bytes:
         """JSON that `Task.model_validate_json` turns back into this task."""
-        return self._identity[0]
+        # Defaults stay out, so a release that adds an optional field changes no hash. Unset
+        # fields hold their defaults, and skipping them first saves the comparison.
+        return self.__pydantic_serializer__.to_json(self, exclude_unset=True, exclude_defaults=True)
 
     @property
     def input_sha256(self) -> str:
         """What the model sees. A change here needs a new trial."""
-        return self._identity[1]
+        return self._identity[0]
 
     @property
     def grading_sha256(self) -> str:
         """How the task is graded and counted. A change here needs only a new score."""
-        return self._identity[2]
+        return self._identity[1]
 
     @cached_property
-    def _identity(self) -> tuple[str, str, str]:
-        # Defaults stay out, so a release that adds an optional field changes no hash. Unset
-        # fields hold their defaults, and skipping them first saves the comparison.
-        dumped = self.__pydantic_serializer__.to_json(
-            self, exclude_unset=True, exclude_defaults=True
-        )
-        seen = from_json(dumped)
+    def _identity(self) -> tuple[str, str]:
+        seen = from_json(self.definition)
         del seen["id"]
         seen.pop("reference", None)
         grading = {name: seen.pop(name) for name in _GRADING if name in seen}
         grading["turns"] = [turn.pop("criteria", []) for turn in seen["turns"]]
-        return dumped.decode(), sha256_of(seen), sha256_of(grading)
+        return sha256_of(seen), sha256_of(grading)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """A changed copy must not keep this task's hashes."""

@@ -120,6 +120,18 @@ def test_a_damaged_store_gets_a_clear_message(store):
         store.catch_up()
 
 
+def test_a_flipped_byte_gets_the_same_message(store):
+    record(store, [cny(1)])
+    store.catch_up()
+    store.db.close()
+    whole = bytearray(store.db.path.read_bytes())
+    for at in range(12_300, len(whole), 4096):
+        whole[at] ^= 1
+    store.db.path.write_bytes(whole)
+    with pytest.raises(StoreError, match=r"checksum.*restore it from a backup"):
+        spend(store)
+
+
 def test_a_store_held_open_by_another_program_is_named_and_nothing_is_lost(store, monkeypatch):
     monkeypatch.setattr(database, "PATIENCE_S", 0.2)
     record(store, [cny(1)])
