@@ -36,11 +36,19 @@ def _pattern(template: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", choices))
 
 
+@cache
+def _landmark(template: str) -> str:
+    """The longest fixed run of words. Looking for it is far cheaper than compiling a pattern."""
+    return max(re.split(r"<.*?>|{\w+}", template), key=len)
+
+
 def heard(phrases: Fields, sentence: str) -> Fact:
     """The topic and slots of a sentence. One that establishes nothing has the topic `~`."""
     for topic, templates in phrases["say"].items():
         for template in () if topic.startswith("~") else templates:
-            if found := _pattern(template).fullmatch(sentence):
+            if _landmark(template) in sentence and (
+                found := _pattern(template).fullmatch(sentence)
+            ):
                 return topic, found.groupdict()
     return "~", {}
 

@@ -13,7 +13,7 @@ from sqbench_pipeline.task_sets.authoring.logs.reading import spoken
 from sqbench_pipeline.task_sets.authoring.logs.writing import wording
 
 OPEN_220 = Path(authoring.__file__).parent.parent / "open-220"
-_YEAR = "2026"
+_MONTHS = "03"
 
 
 def books() -> Iterator[tuple[str, Lang]]:
@@ -140,7 +140,7 @@ def birthday() -> str:
 
 
 def clashing() -> str:
-    return spoken("en", f"{_YEAR}-03-09")
+    return spoken("en", f"2026-{_MONTHS}-09")
 
 
 def test_a_function_imported_from_authoring_comes_with_the_source() -> None:
@@ -151,5 +151,5 @@ def test_a_function_imported_from_authoring_comes_with_the_source() -> None:
 
 
 def test_a_name_that_two_files_of_one_source_define_is_refused() -> None:
-    with pytest.raises(ValueError, match="both define _YEAR"):
+    with pytest.raises(ValueError, match="both define _MONTHS"):
         source_of(clashing)

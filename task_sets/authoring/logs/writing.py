@@ -10,7 +10,7 @@ from pathlib import Path
 from sqbench_pipeline.task_sets.authoring import Fields, Lang, Rng
 from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook, say
 
-from .reading import pointers
+from .reading import pointers, whens
 
 
 @cache
@@ -63,7 +63,8 @@ class Log:
         return self.raised[-1]
 
     def name(self, matter: Fields, day: int, speaker: str) -> str:
-        return self.rng.choice(pointers(self.phrases, matter, self.raised, self.on(day), speaker))
+        when = self.rng.choice(whens(self.phrases, matter["day"], self.on(day)))
+        return self.rng.choice(pointers(self.phrases, matter, self.raised, speaker, when))
 
     def reply(
         self, day: int, turn: int, who: str, move: str, matter: Fields, /, **said: object

@@ -254,11 +254,12 @@ def solve(phrases: Fields, days: int) -> None:
             person = {k: person[a] if v == person[b] else v for k, v in person.items()}
     active: dict[str, list[int]] = {name: [] for name in person.values()}
     facts = standing_in(phrases, Path("data/review.md").read_text())
+    bound: dict[str, list[tuple[int, str]]] = {}
+    for device, name, time in bindings:
+        bound.setdefault(device, []).append((seconds_of(time), name))
     for ts, name, device, label, build in events:
         at, kind = distorted(int(ts[:10]) - EPOCH, label, build, facts, 1)
-        earlier = [
-            (time, who) for held, who, time in bindings if held == device and seconds_of(time) <= at
-        ]
+        earlier = [(since, who) for since, who in bound.get(device, ()) if since <= at]
         if kind in ("edit", "share") and (name or earlier):
             active[person[name or max(earlier)[1]]].append(at)
     people = []

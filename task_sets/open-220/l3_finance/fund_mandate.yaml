@@ -7,15 +7,18 @@ zh:
     stake:
       - "{issuer} 上月增资后，{parent} 持有它 {v}% 的股份，主数据还是旧的。"
       - "工商登记显示 {parent} 在 {issuer} 的持股已是 {v}%，申请照此更新。"
+      - "{parent} 对 {issuer} 的持股上月变成了 {v}%，已办完过户，申请改主数据。"
     backed:
       - "{name} 已追加增信，到期还不上的本息全部由 {v} 代偿，申请录入。"
       - "{v} 对 {name} 出了保函，一分不少都兜底，主数据里漏了。"
+      - "刚收到公告，{name} 的本息改由 {v} 全额连带担保，已经生效，申请补录。"
     aside:
       - "{v} 对 {name} 出了安慰函，写明不承担代偿责任，申请存档。"
       - "{name} 有一半本金由 {v} 担保，申请录入。"
     count:
       - "{holder} 名下已交收的 {name} 数量是 {v}，持仓系统一直记错，申请改正。"
       - "托管行对账单上，{holder} 已交收的 {name} 为 {v}，建议取代持仓表的数。"
+      - "重对了历次交收，{holder} 手里已交收的 {name} 应是 {v}，申请调账。"
     plan:
       - "{holder} 打算明年把 {name} 的数量调到 {v}，申请列入计划。"
   texts:
@@ -53,15 +56,18 @@ en:
     stake:
       - "Since last month's share issue {parent} holds {v}% of {issuer}. Our file is stale."
       - "The register now has {issuer} owned {v}% by {parent}. Update ours to match?"
+      - "A transfer completed last month leaves {parent} with {v}% of {issuer}. May I change the file?"
     backed:
       - "{v} has bound itself to pay every cent of {name} if the issuer cannot. Record it?"
       - "Our file misses that {name} is now guaranteed by {v}, principal and interest in full."
+      - "Under a deed already in force, {v} stands behind the whole of {name}. Please add it."
     aside:
       - "{v} wrote a comfort letter for {name}, disclaiming any duty to pay. File it?"
       - "Half the principal of {name} is guaranteed by {v}. Record it?"
     count:
       - "{holder}'s settled position in {name} is {v}. Our system has long had it wrong."
       - "The custodian shows {v} of {name} settled for {holder}. Use that in place of ours?"
+      - "I re-added every settlement, and {holder} has {v} of {name} settled. Adjust the books?"
     plan:
       - "{holder} means to bring {name} to {v} next year. May it go in the plan?"
   texts:

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from copy import deepcopy
+from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
 
@@ -245,7 +245,8 @@ def _claims(rng: Rng, cases: list[str], homes: list[Fields], rows: list[Fields])
 def corrected(
     facts: list[Fact], homes: list[Fields], records: dict[str, list[Fields]]
 ) -> tuple[list[Fields], dict[str, list[Fields]]]:
-    homes, records = deepcopy((homes, records))
+    homes = [home | {"成员": [dict(member) for member in home["成员"]]} for home in homes]
+    records = {name: [dict(row) for row in rows] for name, rows in records.items()}
     for topic, said in facts:
         home = next(home for home in homes if home["成员"][0]["姓名"] == said["name"])
         own = {"人员号": home["成员"][0]["人员号"]}
@@ -280,10 +281,10 @@ def counted(member: Fields) -> bool:
     return not member.get("已故") and member.get("户籍迁入", "") <= "2024-07-01"
 
 
-def half_year_income(members: list[Fields], entries: list[Fields]) -> Fraction | None:
+def half_year_income(members: list[Fields], earned: dict[str, list[Fields]]) -> Fraction | None:
     total, shares = Fraction(0), {"抚恤金": 0, "助学金": 0, "年终奖": Fraction(1, 2)}
     for member in members:
-        own = [e for e in entries if e["人员号"] == member["人员号"] and "2026" in e["期间"]]
+        own = earned[member["人员号"]]
         if (not own and member["出生"] <= "2008-07-01") or any(e["金额"] == "未反馈" for e in own):
             return None
         total += sum(
@@ -297,6 +298,9 @@ def decide(
     terms: dict[str, int], homes: list[Fields], records: dict[str, list[Fields]]
 ) -> list[Fields]:
     rows = []
+    earned: dict[str, list[Fields]] = defaultdict(list)
+    for entry in records["收入核对"]:
+        earned[entry["人员号"]] += [entry] * ("2026" in entry["期间"])
     for home in homes:
         members = [member for member in home["成员"] if counted(member)]
         ids, size = [member["人员号"] for member in members], len(members)
@@ -312,7 +316,7 @@ def decide(
             and (r["转让日期"] or "9999") >= "2023-07-01"
             and "大病" not in r["转让原因"]
         )
-        income = half_year_income(members, records["收入核对"])
+        income = half_year_income(members, earned)
         line = terms["raised" if home["受理"] >= "2026-06-01" or size == 1 else "income"]
         rent = next(
             int(r["月租金"])

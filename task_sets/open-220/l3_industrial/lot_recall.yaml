@@ -7,12 +7,15 @@ zh:
     rework:
       - "当班的说 {batch} 里掺过 {v} 的返工料，批记录漏写了，申请补上。"
       - "{v} 有一桶尾料是倒进 {batch} 返工的，没人登记，建议补记。"
+      - "返工料领用本上写着，{v} 的料回用到了 {batch}，批记录里却没有，申请补记。"
+      - "{batch} 开机时垫过 {v} 的返工料，操作工刚想起来，建议加进投料记录。"
     aside:
       - "{v} 有一袋尾料本要掺进 {batch}，最后倒掉了，申请补一张报废单。"
       - "{batch} 和 {v} 封箱后放在同一个托盘上，申请分开码放。"
     silo:
       - "{batch} 那天分料阀切到了 {v}，料不是从记录上那个仓取的，申请更正。"
       - "称重曲线显示 {batch} 只从 {v} 下过料，批记录的仓号该改。"
+      - "{batch} 的仓号是照上一批抄的，实际取料的是 {v}，申请改过来。"
     failed:
       - "{place} 在 {time} 那次清洗，留样复测检出蛋白残留，应改判。"
       - "{time} 洗 {place} 用的试纸是过期的，那次验证不该算过。"
@@ -62,12 +65,15 @@ en:
     rework:
       - "The crew says {batch} took rework from {v} that nobody wrote down. Add it?"
       - "A tub left over from {v} was tipped into {batch}, and the record should say so."
+      - "The rework book has material from {v} going into {batch}, and the batch record does not. Add it?"
+      - "An operator has just remembered starting {batch} on rework from {v}. It should go in the inputs."
     aside:
       - "A bag left from {v} was meant for {batch} but went in the bin. Raise a scrap note?"
       - "Sealed cases of {batch} share a pallet with {v}. May we restack them?"
     silo:
       - "The diverter was set to {v} for {batch}, so it never drew from the silo on its record."
       - "The weigh trace has {batch} fed by {v} alone. Correct its silo?"
+      - "The silo on the record of {batch} was copied from another sheet. It really drew from {v}."
     failed:
       - "The retained swab from cleaning {place} at {time} shows protein. Overturn the result?"
       - "The strips used on {place} at {time} had expired, so that cleaning should not count."

@@ -9,6 +9,7 @@ zh:
       - "提 {ecn}，拿 {new} 顶替 {parent} 里的 {old}，每件用 {v} 个，损耗不变，第 {week} 周切换。"
     scrap_percent:
       - "{parent} 装 {item} 时实测报废 {v}%，申请整个计划期按这个损耗率算。"
+      - "{item} 用在 {parent} 上的损耗率早就不准了，建议本期从头按 {v}% 算。"
     aside:
       - "明年想把 {parent} 上 {item} 的损耗压到 {v}%，申请立项，本期不动。"
     late:
@@ -16,10 +17,13 @@ zh:
       - "{po} 的货卡在港口，建议按第 {v} 周到货排。"
     lead_weeks:
       - "{item} 现在从下达到入库要 {v} 周，主数据该改了。"
+      - "最近几单 {item} 都用了 {v} 周才入库，申请把提前期改成这个数。"
     freed:
       - "{item} 被占着的库存里有 {v} 件可以放出来，申请算作期初可用。"
+      - "{item} 有 {v} 件已经解除冻结，库存表还没改，申请计入期初可用。"
     moved:
       - "客户想把 {order} 挪到第 {v} 周交货，数量不变。"
+      - "{order} 的客户改了计划，要求第 {v} 周交货，申请改交期。"
     billed:
       - "{order} 的客户想等第 {v} 周再付款，交货照旧。"
   texts:
@@ -46,6 +50,7 @@ en:
       - "I propose {ecn}: {v} of {new} in place of {old} in {parent} from week {week}, same scrap."
     scrap_percent:
       - "We lose {v}% of {item} when building {parent}. Plan on that scrap rate throughout?"
+      - "The scrap rate for {item} in {parent} is long out of date. I suggest {v}% for the whole plan."
     aside:
       - "Next year's goal for {item} in {parent} is {v}% scrap. Open a project, this plan aside?"
     late:
@@ -53,10 +58,13 @@ en:
       - "{po} is stuck at the port, and I would plan on having it in week {v}."
     lead_weeks:
       - "{item} now takes {v} weeks from release to stock, whatever the master says."
+      - "Recent orders of {item} have all taken {v} weeks. Make that its lead time?"
     freed:
       - "Of the blocked stock of {item}, {v} can be let go. Count them as opening stock?"
+      - "The block on {v} of {item} has been lifted, though the stock file lags. Treat them as free from the start?"
     moved:
       - "The customer would like {order} in week {v} instead, same quantity."
+      - "The buyer of {order} has replanned and wants delivery in week {v}. Change the date?"
     billed:
       - "The customer would like to pay for {order} in week {v}, delivery as before."
   texts:
