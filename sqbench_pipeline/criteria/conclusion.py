@@ -44,7 +44,8 @@ _THEN_AN_ASIDE = re.compile(
 )
 _RECONSIDERED = re.compile(
     r"\b(?:wait|actually|correction|sorry|oops|mistake|wrong|but|however|instead|or|maybe|perhaps"
-    r"|should be|must be|final)\b|等等|更正|不对|有误|错|抱歉|重新|但|不过|或|可能|应该?[是为]|最终",
+    r"|should be|must be|final)\b"
+    r"|等等|更正|不对|有误|错|抱歉|重新|但|不过|或|可能|应该?[是为]|最终",
     re.IGNORECASE,
 )
 _TAIL = 1000

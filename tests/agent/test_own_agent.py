@@ -41,7 +41,11 @@ def test_plain_output_is_the_answer_and_the_rest_stays_unknown(command, notebook
 
 def test_broken_text_in_a_response_is_kept(command):
     done = command(answering(answer="a\ud83d\0", tool_attempts=[{"name": "x", "result": "\ud83d"}]))
-    assert (done.trace.status, done.trace.answer) == ("completed", "a\ud83d\0")
+    assert (done.trace.status, done.trace.answer) == ("completed", "a\ufffd\0")
+    assert (
+        json.loads(done.trace.model_dump_json())["turns"][0]["tool_attempts"][0]["result"]
+        == "\ufffd"
+    )
 
 
 def test_stdin_can_be_the_bare_prompt(tmp_path):
