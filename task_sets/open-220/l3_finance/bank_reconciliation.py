@@ -124,7 +124,7 @@ class Month:
         for offset in range(-20, 31):
             day = date(2026, 5, 31) + timedelta(offset)
             unpaid = [b for b in bills if b["金额"] > 0 and b["发票号"] not in paid]
-            entry = {"客户": firm, "日期": str(day), "原发票": ""}
+            entry: Fields = {"客户": firm, "日期": str(day), "原发票": ""}
             if offset in paydays and unpaid:
                 chosen = [b for n, b in enumerate(unpaid) if rng.chance(0.75 if n < 3 else 0.2)]
                 chosen = chosen or unpaid[:1]

@@ -88,7 +88,8 @@ def make(rng: Rng, variant: Variant) -> Fields:
         if n % 4:
             rules.insert(rng.integer(0, len(rules)), rule)
     gone, into = rng.choice([("园林局", "城管局"), ("环卫处", "城管局"), ("房管局", "住建局")])
-    calls, flows, returned, due = [], [], [], {}
+    calls: list[Fields] = []
+    flows, returned, due = [], [], {}
     phones, place = fiction.phones(rng, 300), {rule["规则"]: n for n, rule in enumerate(rules)}
     for number, phone in zip(fiction.ids(rng, "GD", 300), phones, strict=True):
         first = rng.integer(0, len(sound) - 4)

@@ -69,7 +69,7 @@ def _formulary(rng: Rng) -> Fields:
 
 
 def _patient(rng: Rng, products: Fields, truth: Fields, boxes: list[Fields]) -> Fields:
-    diary = []
+    diary: list[Fields] = []
     for n, box in enumerate(boxes):
         held, daily = products[truth[box["发药号"]]]["每盒片数"], rng.integer(2, 4)
         start = DAYS.index(box["日期"]) + 1
@@ -242,7 +242,8 @@ def handouts(boxes: list[Fields], moves: list[Fields], fits: Fields) -> list[Fie
 def possible(book: Fields, data: Fields, box: str = "", name: str = "") -> Fields:
     """For each patient, the products that their boxes may hold, with the allergens that go with
     them. A station's stock ties its patients together, so its shelves are joined one by one."""
-    products, cases = book["产品"], {}
+    products = book["产品"]
+    cases: Fields = {}
     kinds = {row["发药号"]: row["品类"] for row in data["发药"]}
     for station in sorted({row["药站"] for row in data["发药"]}):
         boxes = [row for row in data["发药"] if row["药站"] == station]

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from sqbench_pipeline.task_sets.authoring import (
     WORKSPACE_TOOLS,
@@ -42,7 +43,7 @@ BULLETIN = """\
 全年登记工作平稳，各区县均按时上报。去年发布的截至 2025 年末的累计表仍可在官网下载，\
 其统计口径与今年相同，只是当时仅把 1 例和 2 例的格写作“*”。
 
-按照惯例，某一分型当年新增达到 {alert} 例的区县，一律点名提醒：
+按规定，某一分型当年新增达到 {alert} 例的区县，一律点名提醒：
 {named}
 
 {pooled}明年将继续开展基层医师培训，计划覆盖 {trained} 人。
@@ -203,7 +204,7 @@ def supported(codes: Fields, options: dict[str, list[Row]], totals: Row) -> dict
     Column sums travel as one number, a byte each, and the two halves of the table are joined."""
     halves = []
     for counties in (list(options)[:2], list(options)[2:4]):
-        pairs: Fields = {}
+        pairs: dict[int, Any] = {}
         first, second = (
             [(int.from_bytes(row), (-sum(row), codes[county]), row) for row in options[county]]
             for county in counties
