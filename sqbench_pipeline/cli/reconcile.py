@@ -34,6 +34,6 @@ def command(
     for note in settled.notes:
         say(f"note: {note}")
     _, unknown = unknown_requests_csv(store)
-    put(f"Settled {counted(settled.count, 'request')}. {unknown:,} still have unknown usage.")
+    put(f"Settled {counted(settled.requests, 'request')}. {unknown:,} still have unknown usage.")
     for batch in settled.batches:
         put_report(store, batch)

@@ -1,5 +1,6 @@
 """A file of usage and charges that a provider confirmed, a row for each request."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
@@ -21,7 +22,7 @@ from sqbench_pipeline.wording import some
 # The template's columns that only help a person to find the request.
 ABOUT = ("evaluation", "task_id", "role", "started_at", "outcome")
 
-_Tokens = Annotated[int, Field(strict=True, ge=0, le=10**12)]
+_Tokens = Annotated[int, Field(ge=0, le=10**12)]
 _SIGNS = {"USD": "$", "CNY": "¥元", "JPY": "¥", "EUR": "€", "GBP": "£"}
 
 
@@ -68,7 +69,7 @@ def read_bill(path: Path) -> tuple[list[tuple[str, Confirmed]], list[str]]:
     columns = list(dict.fromkeys(column for row in rows for column in row.cells))
     fields = _fields_by_column(columns, path)
     given = [(place, _given(cells, fields)) for place, cells in rows]
-    marks = decimal_marks(_bare_amount(row) for _, row in given)
+    marks = decimal_marks(figure for _, row in given for figure in _figures(row).values())
     entries = []
     for place, row in given:
         try:
@@ -107,24 +108,23 @@ def _given(cells: dict[str, Any], fields: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _bare_amount(row: dict[str, Any]) -> str:
-    """Without a sign or code, if that is of the row's own currency."""
-    currency = str(row.get("billed_currency", "")).strip().upper()
-    text = unicodedata.normalize("NFKC", str(row.get("billed_amount", ""))).upper()
-    return text.replace(currency, "").strip(f" {_SIGNS.get(currency, '')}")
+def _figures(row: dict[str, Any]) -> dict[str, str]:
+    """The numbers that came as text. An amount loses the sign or code of its own currency."""
+    figures = {
+        n: c for n, c in row.items() if n.endswith(("_tokens", "_amount")) and type(c) is str
+    }
+    if amount := figures.get("billed_amount"):
+        currency = str(row.get("billed_currency", "")).strip().upper()
+        bare = re.sub(re.escape(currency), "", unicodedata.normalize("NFKC", amount), flags=re.I)
+        figures["billed_amount"] = bare.strip(f" {_SIGNS.get(currency, '')}")
+    return figures
 
 
 def _typed(row: dict[str, Any], marks: set[str]) -> dict[str, Any]:
-    typed = {}
-    for name, cell in row.items():
-        readable(cell, name)
+    typed = {n: c.strip() if isinstance(readable(c, n), str) else c for n, c in row.items()}
+    for name, figure in _figures(row).items():
         try:
-            if name.endswith("_tokens"):
-                typed[name] = count_in(str(cell))
-            elif name == "billed_amount" and isinstance(cell, str):
-                typed[name] = amount_in(_bare_amount(row), marks)
-            else:
-                typed[name] = cell.strip() if isinstance(cell, str) else cell
+            typed[name] = (amount_in if name == "billed_amount" else count_in)(figure, marks)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
     return typed

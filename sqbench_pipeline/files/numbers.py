@@ -48,15 +48,14 @@ def amount_in(cell: str, marks: set[str]) -> Decimal:
     raise _either(cell, found)
 
 
-def count_in(cell: str) -> int:
-    """1,200 and 1.200 are whole only as 1200. 12,000 is read as grouped; 12.000 is in doubt."""
+def count_in(cell: str, marks: set[str]) -> int:
+    """A count has no decimals, so 1,200 is grouped. 1.200 is only where commas are decimal."""
     found = _readings(cell)
-    whole = {mark: value for mark, value in found.items() if value == int(value)}
-    if not whole:
+    if len(set(found.values())) > 1 and ("." in cell) != (marks == {","}):
+        raise _either(cell, found)
+    if not found or (count := max(found.values())) != int(count):
         raise InputError(f"{shown(cell)} should be a whole number, or blank")
-    if len(set(whole.values())) > 1 and "." in cell:
-        raise _either(cell, whole)
-    return int(next(iter(whole.values())))
+    return int(count)
 
 
 def _either(cell: str, found: dict[str, Decimal]) -> InputError:

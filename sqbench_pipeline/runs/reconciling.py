@@ -17,7 +17,7 @@ from sqbench_pipeline.store.store import Store
 class Settled(NamedTuple):
     """How many requests gained something, and the batches whose totals hold them."""
 
-    count: int
+    requests: int
     batches: list[str]
     notes: list[str]
 

@@ -31,10 +31,11 @@ def test_an_amount_in_doubt_is_not_guessed(cells):
 
 
 def test_a_count_is_whole():
-    assert {count_in(cell) for cell in ("1,200", "1.200", "1 200", "1200.0", " 1200")} == {1200}
-    assert count_in("12,000") == 12_000
-    with pytest.raises(InputError, match="could be 12 or 12000"):
-        count_in("12.000")
+    cells = ("1,200", "1 200", "1200.0", " 1200")
+    assert {count_in(cell, set()) for cell in cells} == {count_in("1.200", {","})} == {1200}
+    for cell, marks in (("12.000", set()), ("12.000", {"."}), ("12,000", {","})):
+        with pytest.raises(InputError, match="could be 12 or 12000"):
+            count_in(cell, marks)
     for cell in ("1.5", "-1", "n/a", "1,2,3", "1e999"):
         with pytest.raises(InputError, match="should be a whole number"):
-            count_in(cell)
+            count_in(cell, set())
