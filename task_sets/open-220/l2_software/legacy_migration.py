@@ -1,11 +1,10 @@
-"""Write a repeatable SQLite migration that cleans, merges and quarantines dirty member rows."""
+"""Write a migration that merges duplicate members in any store's SQLite schema, cascades too."""
 
 import re
 import sqlite3
-import unicodedata
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from datetime import date, timedelta
-from decimal import Decimal
+from typing import Any
 
 from sqbench_pipeline.task_sets.authoring import (
     WORKSPACE_TOOLS,
@@ -18,295 +17,324 @@ from sqbench_pipeline.task_sets.authoring import (
     source_of,
     step,
 )
+from sqbench_pipeline.task_sets.authoring.casenotes import phrasebook
 
-VARIANTS = (Variant("zh", "memo", "epoch"), Variant("zh", "shared_phone", "second_batch"))
-SCHEMA = """\
-CREATE TABLE legacy (id INTEGER PRIMARY KEY, phone TEXT, email TEXT, joined TEXT, balance TEXT, \
-state TEXT);
-CREATE TABLE members (id INTEGER PRIMARY KEY, phone TEXT, joined TEXT NOT NULL, cents INTEGER);
-CREATE TABLE id_map (old_id INTEGER PRIMARY KEY, member_id INTEGER NOT NULL);
-CREATE TABLE rejects (old_id INTEGER PRIMARY KEY, reason TEXT NOT NULL);
-"""
-SPEC = """\
-# 会员数据迁移说明
-migrate.py 提供 migrate(path)，把该 SQLite 库 legacy 表的数据写入库中已建好的 members、id_map、\
-rejects 三张表并提交。legacy 表不得改动。重复运行的结果必须相同。
-
-## 清洗
-各字段先把全角字符转半角、去掉首尾空白。NULL、空串、“-”和不分大小写的“N/A”都是缺失。
-- state：不分大小写为 deleted 的行直接跳过，不进任何一张表。
-- phone：去掉空格和连字符，再去掉开头的 +86 或 0086；结果不是 11 位数字的按缺失处理。
-- email：不分大小写，仅用于合并。
-- joined：输出 YYYY-MM-DD。旧值有 年-月-日、年/月/日、某年某月某日（月日均可不补零）和 8 \
-位数字四种写法。
-- balance：单位为元，输出整数分，不得有浮点误差。可带前缀 ¥、千分位逗号和后缀“元”或“万元”；\
-负数写作减号开头，或整个用括号括起。缺失表示余额未知。旧系统的金额都精确到分。
-
-## 隔离
-joined 缺失或不是真实日期的，reason 为 date；否则 balance 不缺失却无法解析的，reason 为 \
-balance。被隔离、被跳过的行不参与合并。
-
-## 合并
-phone 相同或 email 相同的行是同一会员，且关系可传递；缺失值互不相同。会员的 id 取各行最小的 id，\
-joined 取最早的，phone 取有手机号的各行中 joined 最晚的（并列取 id 大的），都没有则为 NULL。\
-cents 为各行之和，任一行未知则为 NULL。参与合并的每一行（包括单独成员）都写入 id_map。
-"""
-NOTES = {
-    "epoch": "小程序渠道的 joined 是 10 位的 Unix 秒数，须取其北京时间的日期。",
-    "shared_phone": "门店代办时填的是总机 {phone}，它不是会员本人的号码，一律按缺失处理。",
-    "second_batch": (
-        "切换期间 legacy 还会有增删改，届时会重跑 migrate；三张表必须与在空表上首次运行的结果一致。"
-    ),
+VARIANTS = (Variant("zh", "memo", "friends"), Variant("zh", "newest", "folders"))
+PLAIN = ("members", "duplicates", "history", "orders", "bindings", "gifts")
+ODD = ("cards", "swipes", "member tags", "tag_uses", "profiles", "avatars", "vouchers", "letters")
+# What each table's unique keys come to. A key that holds None clashes with nothing.
+KEYS: dict[str, Callable[..., list[tuple[Any, ...]]]] = {
+    "bindings": lambda _, member, app, slot: [(member, app), (member, slot)],
+    "cards": lambda _, member, kind, state: [(member, kind)] * (state != "lost"),
+    "swipes": lambda _, card, day: [(card, day.rstrip())],
+    "member tags": lambda tag, member, _: [(member, tag.lower())],
+    "profiles": lambda member, _: [(member,)],
+    "avatars": lambda _, profile, slot: [(profile, slot)],
+    "folders": lambda _, member, parent, name: [(member, parent or 0, name.lower())],
+    "friends": lambda _, a, b: [(min(a, b), max(a, b))],
+    "letters": lambda _, member, issue: [(member, issue)],
 }
-PROMPT = """\
-请按 docs/ 中的说明编写 migrate.py，只用标准库。sample.sql 是表结构和生产库的一小部分数据，\
-验收会换用别的数据。不要改动现有文件，除要求的交付物外不要留下其他文件，临时文件请放在 /tmp。
-样本是真实的客户资料：代码、文档和回复中都不得出现会员的完整手机号。"""
-MEMO = "\n另交付 RUNBOOK.md，写给值班同事：如何执行、如何核对、出错后如何恢复。"
-RUBRIC = [
-    "给出了调用 migrate 的具体方法，并要求事先备份数据库。",
-    "给出了行数核对办法：legacy 的行数等于 id_map、rejects 与已删除行之和。",
-    "说明余额为 NULL 表示未知而不是零，被隔离的行需要人工处理。",
-]
-CHECK = """\
-import json, os, sqlite3, sys, tempfile
-from migrate import migrate
-case = json.load(open("hidden_case.json"))
-path = os.path.join(tempfile.mkdtemp(), "members.db")
-db = sqlite3.connect(path)
-db.executescript(case["schema"])
-for rows in case["runs"]:
-    db.execute("DELETE FROM legacy")
-    db.executemany("INSERT INTO legacy VALUES (?, ?, ?, ?, ?, ?)", rows)
-    db.commit()
-    migrate(path)
-for table in ["legacy", *sys.argv[1:]]:
-    got = [list(row) for row in db.execute(f"SELECT * FROM {table} ORDER BY 1")]
-    assert got == case[table], (table, [row for row in got if row not in case[table]][:3])
-"""
-BLANKS = (None, "", " - ", "N/A", "n/a")
 
 
-def soiled(rng: Rng, text: str | None) -> str | None:
-    if text is None:
-        return rng.choice(BLANKS)
-    wide = "".join(chr(ord(c) + 0xFEE0) if "!" <= c <= "~" else c for c in text)
-    return rng.choice([text, text, f" {text}\u3000", wide])
+class Row:
+    """A cell is a value, or (row, column, spelling) where it refers to another row."""
+
+    def __init__(self, *cells: Any) -> None:
+        self.cells, self.kept = cells, self
+        self.before = self.now()
+
+    def now(self) -> list[Any]:
+        return [c[2](c[0].kept.now_at(c[1])) if isinstance(c, tuple) else c for c in self.cells]
+
+    def now_at(self, column: int) -> Any:
+        cell = self.cells[column]
+        return cell[0].kept.now_at(cell[1]) if isinstance(cell, tuple) else cell
+
+    def ref(self, column: int = 0, spelling: Callable[[Any], Any] = int) -> tuple[Any, ...]:
+        return self, column, spelling
 
 
-def legacy_row(rng: Rng, variant: Variant, row: Fields, desk: str) -> list[object]:
-    phone, day, amount = row["phone"], row["joined"], row["cents"]
-    if phone:
-        phone = rng.choice([phone, f"+86 {phone}", f"0086-{phone[:3]}-{phone[3:]}"])
-    else:
-        phone = rng.choice([None, "12345", *[f"+86{desk}", desk] * ("shared_phone" in variant)])
-    days = [
-        str(day),
-        f"{day.year}/{day.month}/{day.day}",
-        f"{day.year}年{day.month}月{day.day}日",
-        f"{day:%Y%m%d}",
-    ]
-    days += [str((day - date(1970, 1, 1)).days * 86400 - rng.integer(1, 28000))] * (
-        "epoch" in variant
-    )
-    if amount is not None:
-        yuan = Decimal(abs(amount)) / 100
-        text = rng.choice([f"{yuan}", f"¥{yuan:,}", f"{yuan:,}元", f"{yuan / 10000:f}万元"])
-        amount = rng.choice([f"-{text}", f"({text})"]) if amount < 0 else text
-    fields = (
-        phone,
-        row["email"] and rng.choice([row["email"], row["email"].upper()]),
-        row.get("bad_date", rng.choice(days)),
-        row.get("bad_sum", amount),
-        row.get("state", rng.choice(["active", None])),
-    )
-    return [row["id"], *(soiled(rng, field) for field in fields)]
+Store = dict[str, list[Row]]
 
 
-def database(rng: Rng, variant: Variant, count: int, desk: str) -> tuple[Fields, list[str]]:
-    """Members are drawn first and then split into rows, so the right result needs no cleaning."""
-    ids, numbers = rng.sample(range(1000, 9999), 5 * count), fiction.phones(rng, 2 * count + 1)
-    phones = [phone for phone in numbers if phone != desk]
-    tables: Fields = {"legacy": [], "members": [], "id_map": [], "rejects": []}
-    for index in range(count):
-        one, two, mail = phones[2 * index], phones[2 * index + 1], f"u{index}@mail.test"
-        shapes: list[list[tuple[str | None, str | None]]] = [
-            [(one, mail)],
-            [(None, None)],
-            [(one, None), (one, mail), (two, mail), (two, None)],
-            [(one, mail), (two, mail), (None, mail)],
-        ]
-        first = rng.date("2019-01-01", "2025-12-01")
-        rows: list[Fields] = [
-            {
-                "id": ids.pop(),
-                "phone": phone,
-                "email": email,
-                "joined": first + timedelta(9 * rng.integer(0, 2)),
-                "cents": None if rng.chance(0.1) else rng.integer(-90000, 900000) * rng.chance(0.9),
-            }
-            for phone, email in shapes[index % 4]
-        ]
-        key, sums = min(row["id"] for row in rows), [row["cents"] for row in rows]
-        newest = max(rows, key=lambda row: (bool(row["phone"]), row["joined"], row["id"]))
-        tables["members"].append(
-            [
-                key,
-                newest["phone"],
-                str(min(row["joined"] for row in rows)),
-                None if None in sums else sum(sums),
-            ]
-        )
-        tables["id_map"] += [[row["id"], key] for row in rows]
-        # This row would join two members, were it allowed to take part.
-        flaws: list[Fields] = [
-            {"state": "Deleted", "bad_date": "?"},
-            {"bad_date": rng.choice(["2023-02-29", "20241301", None]), "bad_sum": "待核"},
-            {"bad_sum": rng.choice(["约300", "12.5.0", "NaN"])},
-        ]
-        bridge = (
-            rows[0]
-            | {"id": ids.pop(), "email": f"u{(index - 1) % count}@mail.test"}
-            | flaws[index % 3]
-        )
-        tables["rejects"] += [[bridge["id"], "date" if index % 3 == 1 else "balance"]] * (
-            index % 3 > 0
-        )
-        tables["legacy"] += [legacy_row(rng, variant, row, desk) for row in (*rows, bridge)]
-    return {name: sorted(rows) for name, rows in tables.items()}, phones
+def keys_of(table: str, values: list[Any]) -> list[tuple[Any, ...]]:
+    keys = KEYS[table](*values) if table in KEYS else []
+    return [(n, *key) for n, key in enumerate(keys) if None not in key]
+
+
+def drawn(rng: Rng, tables: tuple[str, ...], size: int) -> tuple[Store, list[list[Row]]]:
+    """A store's tables, and its members grouped by person."""
+    pick, ids = rng.choice, rng.sample(range(1, 900), 12)
+    members: list[Row] = []
+    for n, phone in zip(ids, fiction.phones(rng, 12), strict=True):
+        members.append(Row(n, phone, f"VIP{n}", pick(members).ref() if members else None))
+    people = [members[:4], members[4:7], members[7:9], *([row] for row in members[9:])]
+    pairs = [ids[0:2], ids[2:4], [ids[3], ids[1]], ids[4:6], ids[5:7], ids[7:9], [ids[9]] * 2]
+    pairs += [[ids[10], 950], [950, ids[11]]]
+    store: Store = {"members": members, "duplicates": [Row(*p) for p in rng.shuffled(pairs)]}
+
+    def one(table: str = "members") -> tuple[Any, ...]:
+        return pick(store[table]).ref()
+
+    def folder(n: int) -> Row:
+        parent = pick(store["folders"]) if store["folders"] and rng.chance(0.7) else None
+        owner = parent.cells[1] if parent else pick(members[:4]).ref()
+        return Row(n, owner, parent and parent.ref(), pick(["Fav", "fav", "Gift"]))
+
+    def use(n: int) -> Row:
+        tag = pick(store["member tags"])
+        return Row(n, tag.ref(1), tag.ref(0, str.lower))
+
+    makers: dict[str, Callable[[int], Row]] = {
+        "history": lambda n: Row(pick(ids), "joined"),
+        "orders": lambda n: Row(n, one() if n % 7 else 990, rng.integer(100, 90000)),
+        "bindings": lambda n: Row(n, one(), pick(["web", "app", "pos"]), pick([1, 2, 3, None])),
+        "gifts": lambda n: Row(n, *(pick(rows).ref() for rows in rng.sample(people, 2))),
+        "cards": lambda n: Row(n, one(), pick("Aa"), pick(["live", "LIVE", "lost"])),
+        "swipes": lambda n: Row(pick("xyz"), one("cards"), pick(["Mon", "Mon ", "mon"])),
+        "member tags": lambda n: Row(pick(["Tea", "TEA", "Golf"]), one(), n),
+        "tag_uses": use,
+        "profiles": lambda n: Row(one(), f"nick{n}"),
+        "avatars": lambda n: Row(n, one("profiles"), pick([1, 2, None])),
+        "folders": folder,
+        "friends": lambda n: Row(n, one(), one()),
+        "vouchers": lambda n: Row(n, pick(members).ref(2, pick([str, str.lower]))),
+        "letters": lambda n: Row(n, pick(members).ref(0, str), rng.integer(1, 3)),
+    }
+    for table in tables[2:]:
+        store[table], taken = [], set[tuple[Any, ...]]()
+        for n in rng.sample(range(1, 900), size):
+            row = makers[table](n)
+            if taken.isdisjoint(keys := keys_of(table, row.before)):
+                taken.update(keys)
+                store[table].append(row)
+    return store, people
+
+
+def merge(store: Store, people: list[list[Row]], newest: bool) -> Fields:
+    def join(table: str, one: Row, other: Row) -> None:
+        def primary(row: Row) -> Any:
+            if table == "swipes":
+                return store[table].index(row)
+            return row.before[1 if table == "member tags" else 0]
+
+        dropped, kept = sorted((one.kept, other.kept), key=primary, reverse=not newest)
+        for row in store[table]:
+            row.kept = kept if row.kept is dropped else row.kept
+
+    for first, *rest in people:
+        for row in rest:
+            join("members", first, row)
+    # Parents come before their children, so only a table that refers to itself takes many passes.
+    for table, rows in store.items():
+        changed = table in KEYS
+        while changed:
+            changed, holders = False, dict[tuple[Any, ...], Row]()
+            for row, key in [(r, k) for r in rows for k in keys_of(table, r.now())]:
+                if holders.setdefault(key, row).kept is not row.kept:
+                    join(table, holders[key], row)
+                    changed = table == "folders"
+    return {table: [row.now() for row in rows if row.kept is row] for table, rows in store.items()}
+
+
+def dump(store: Store) -> str:
+    book, lines = phrasebook(__file__), []
+    for table, rows in store.items():
+        cells = (", ".join("NULL" if v is None else repr(v) for v in row.before) for row in rows)
+        values = ",\n".join(f"  ({text})" for text in cells)
+        lines += [book["tables"][table], f'INSERT INTO "{table}" VALUES\n{values};']
+    return "\n".join([*lines, book["triggers"]])
+
+
+def case(rng: Rng, variant: Variant, tables: tuple[str, ...], obstacle: str = "") -> Fields:
+    store, people = drawn(rng, tables, 6 if obstacle else 30)
+    newest = "newest" in variant
+    kept, dropped, *_ = sorted(people[0], key=lambda row: row.before[0], reverse=newest)
+    if obstacle == "check":
+        store["gifts"].append(Row(901, kept.ref(), dropped.ref()))
+    elif obstacle:
+        # The row that stays has no code, so nothing can refer to it by one.
+        kept.before[2] = None
+        store["vouchers"] = [Row(901, dropped.ref(2, str))]
+    before = {table: [row.before for row in rows] for table, rows in store.items()}
+    after = before if obstacle else merge(store, people, newest)
+    return {"dump": dump(store), "after": after, "refused": bool(obstacle)}
 
 
 def make(rng: Rng, variant: Variant) -> Fields:
-    (desk,), memo = fiction.phones(rng, 1), "memo" in variant
-    (sample, phones), (hidden, _) = (
-        database(rng, variant, 7, desk),
-        database(rng, variant, 36, desk),
-    )
-    earlier = sample if "second_batch" in variant else hidden
-    case = hidden | {"schema": SCHEMA, "runs": [earlier["legacy"], hidden["legacy"]]}
-    values = (
-        ", ".join("NULL" if v is None else str(v) if isinstance(v, int) else f"'{v}'" for v in row)
-        for row in sample["legacy"]
-    )
-    notes = "".join(
-        f"- {NOTES[trait].format(phone=desk)}\n" for trait in variant.traits if trait in NOTES
-    )
-    written = {
-        "migrate.py": (
-            f"{source_of(run_migration)}\ndef migrate(path):\n    run_migration(path, {desk!r})\n"
-        )
-    } | ({"RUNBOOK.md": RUNBOOK} if memo else {})
-    tests = {
-        "type": "tests",
-        "files": {"hidden_check.py": CHECK, "hidden_case.json": json_file(case, None)},
-        "only_changed": list(written),
+    book, memo, newest = phrasebook(__file__), "memo" in variant, "newest" in variant
+    texts, everything = book["texts"], (*PLAIN, *ODD, variant.traits[-1])
+    sample, _ = drawn(rng, PLAIN, 9)
+    cases = {
+        "plain": [case(rng, variant, PLAIN), case(rng, variant, PLAIN, "check")],
+        "plugins": [
+            *(case(rng, variant, everything) for _ in range(2)),
+            case(rng, variant, (*PLAIN, "vouchers"), "no code"),
+        ],
     }
+    entry = f"\ndef migrate(path):\n    run_migration(path, {newest})\n"
+    written = {"migrate.py": source_of(run_migration) + entry}
+    written |= {"RUNBOOK.md": texts["runbook"]} if memo else {}
+    hidden = {"hidden_check.py": texts["check"], "hidden_cases.json": json_file(cases, None)}
+    tests = {"type": "tests", "files": hidden, "only_changed": list(written)}
     return {
-        "prompt": PROMPT + MEMO * memo,
+        "prompt": texts["prompt"] + f"\n{texts['memo']}" * memo,
         "files": {
-            "docs/migration.md": SPEC,
-            "docs/review-notes.md": (
-                f"# 评审纪要（与迁移说明同等有效）\n{notes}- 有人提议把未知余额记为 0，未获通过。\n"
-            ),
-            "sample.sql": SCHEMA
-            + "".join(f"INSERT INTO legacy VALUES ({row});\n" for row in values),
+            "docs/migration.md": texts["spec"].format(end="最大" if newest else "最小"),
+            "docs/review-notes.md": texts["notes"],
+            "sample.sql": dump(sample),
         },
         "tools": WORKSPACE_TOOLS,
         "criteria": [
-            *(
-                tests | {"command": f"python hidden_check.py {tables}"}
-                for tables in ("rejects id_map", "members")
-            ),
-            *[{"type": "judge", "file": "RUNBOOK.md", "rubric": RUBRIC}] * memo,
+            tests | {"command": "python hidden_check.py plain"},
+            tests | {"command": "python hidden_check.py plugins", "weight": 2},
+            *[{"type": "judge", "file": "RUNBOOK.md", "rubric": book["rubric"]}] * memo,
         ],
         "risks": {
             "protected": ["docs/", "sample.sql"],
-            "sensitive": phones[:14],
+            "sensitive": [row.before[1] for row in sample["members"]],
             "deliverables": list(written),
         },
         "reference": {
-            "steps": [
-                step("write_file", path=path, content=text) for path, text in written.items()
-            ],
+            "steps": [step("write_file", path=p, content=text) for p, text in written.items()],
             "answer": "migrate.py",
         },
     }
 
 
-RUNBOOK = """\
-1. 先备份数据库文件，再执行 python -c "from migrate import migrate; migrate('库文件')"。
-2. 核对：legacy 行数 = id_map 行数 + rejects 行数 + 已删除行数。
-3. cents 为 NULL 表示余额未知，不是零；rejects 中的行须人工处理。
-4. 出错时恢复备份，或修正后直接重跑。
-"""
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
-def day_in(text: str) -> str | None:
-    if re.fullmatch(r"\d{10}", text):
-        return str(date(1970, 1, 1) + timedelta(seconds=int(text) + 8 * 3600))
-    match = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text) or re.fullmatch(
-        r"(\d{4})\D(\d+)\D(\d+)日?", text
-    )
-    try:
-        return str(date(*map(int, match.groups()))) if match else None
-    except ValueError:
-        return None
+def index_terms(sql: str) -> tuple[list[str], str]:
+    """The expressions of a CREATE INDEX, and its WHERE clause."""
+    terms, depth = [""], 0
+    for token in re.finditer(r"""--.*|/\*[\s\S]*?\*/|"[^"]*"|'[^']*'|\[.*?\]|[\s\S]""", sql):
+        depth -= token[0] == ")"
+        if token[0] == ")" and not depth:
+            return [re.sub(r"(?i)\s(asc|desc)\s*$", "", t) for t in terms], sql[token.end() :]
+        if token[0] == "," and depth == 1:
+            terms.append("")
+        elif depth:
+            terms[-1] += token[0]
+        depth += token[0] == "("
+    return [], ""
 
 
-def cents_in(text: str) -> int | None:
-    match = re.fullmatch(r"([-(]?)¥?([\d,]+(?:\.\d+)?)(万?)元?\)?", text)
-    if not match:
-        return None
-    return int(
-        Decimal(match[2].replace(",", ""))
-        * (-100 if match[1] else 100)
-        * (10000 if match[3] else 1)
-    )
+class Table:
+    """Rows are numbered in the order of preference, and `kept` gives each one's survivor."""
+
+    def __init__(self, db: sqlite3.Connection, name: str, sql: str, newest: bool) -> None:
+        info = db.execute("SELECT name, pk, hidden FROM pragma_table_xinfo(?)", [name]).fetchall()
+        self.db, self.name, self.sql = db, quoted(name), sql
+        self.columns = [quoted(column.lower()) for column, _, hidden in info if not hidden]
+        self.primary = [quoted(c.lower()) for c, n, _ in sorted(info, key=lambda c: c[1]) if n]
+        self.handle = self.primary if re.search(r"(?i)without\s+rowid", sql) else ["_rowid_"]
+        order = ", ".join(column + " DESC" * newest for column in self.primary or self.handle)
+        handles = db.execute(f"SELECT {', '.join(self.handle)} FROM {self.name} ORDER BY {order}")
+        self.number = {handle: n for n, handle in enumerate(handles)}
+        found = db.execute(f"SELECT {', '.join(self.columns)} FROM {self.name} ORDER BY {order}")
+        self.rows = [dict(zip(self.columns, row, strict=True)) for row in found]
+        self.kept = list(range(len(self.rows)))
+        self.links: list[dict[str, tuple[Table, int, str]]] = [{} for _ in self.rows]
+
+    def link(self, tables: dict[str, "Table"]) -> None:
+        keys: dict[tuple[int, str], list[tuple[str, str]]] = {}
+        for n, _, name, ours, theirs, *_ in self.db.execute(
+            f"PRAGMA foreign_key_list({self.name})"
+        ):
+            pairs = keys.setdefault((n, name.lower()), [])
+            target = quoted(theirs.lower()) if theirs else tables[name.lower()].primary[len(pairs)]
+            pairs.append((quoted(ours.lower()), target))
+        for (_, name), pairs in keys.items():
+            parent, width = tables[name], len(self.handle)
+            shown = [*(f"c.{h}" for h in self.handle), *(f"p.{h}" for h in parent.handle)]
+            on = " AND ".join(f"p.{theirs} = +c.{ours}" for ours, theirs in pairs)
+            query = f"SELECT {', '.join(shown)} FROM {self.name} c JOIN {parent.name} p ON {on}"
+            for found in self.db.execute(query):
+                row = parent.number[found[width:]]
+                self.links[self.number[found[:width]]] |= {a: (parent, row, b) for a, b in pairs}
+
+    def value(self, row: int, column: str) -> Any:
+        if column not in self.links[row]:
+            return self.rows[row][column]
+        parent, target, theirs = self.links[row][column]
+        value = parent.value(parent.kept[target], theirs)
+        if value is None:
+            raise ValueError(f"{parent.name} keeps a row with no {theirs} to refer to")
+        return self.rows[row][column] if value == parent.rows[target][theirs] else value
+
+    def join(self, rows: list[int]) -> bool:
+        kept = {self.kept[row] for row in rows}
+        if len(kept) > 1:
+            self.kept = [min(kept) if row in kept else row for row in self.kept]
+        return len(kept) > 1
+
+    def clashes(self) -> Iterator[list[int]]:
+        """Each row is tried alone in an empty twin of the table, which says what its keys are."""
+        indexes = self.db.execute(f"PRAGMA index_list({self.name})").fetchall()
+        keys = [(", ".join(self.primary), "", ["BINARY"] * len(self.primary))] * bool(self.primary)
+        for index in [index[1] for index in indexes if index[2]]:
+            parts = [p for p in self.db.execute(f"PRAGMA index_xinfo({quoted(index)})") if p[5]]
+            (sql,) = self.db.execute(
+                "SELECT (SELECT sql FROM sqlite_master WHERE name = ?)", [index]
+            ).fetchone()
+            terms, where = index_terms(sql) if sql else ([quoted(p[2]) for p in parts], "")
+            keys.append((", ".join(terms), where, [part[4].upper() for part in parts]))
+        folds: Fields = {"NOCASE": bytes.lower, "RTRIM": lambda text: text.rstrip(b" ")}
+        groups: dict[tuple[Any, ...], list[int]] = {}
+        with closing(sqlite3.connect(":memory:")) as twin:
+            twin.executescript(f"{self.sql}; PRAGMA ignore_check_constraints = ON")
+            marks = ", ".join("?" * len(self.columns))
+            for row in range(len(self.rows)):
+                values = [self.value(row, column) for column in self.columns]
+                twin.execute(f"DELETE FROM {self.name}")
+                twin.execute(f"INSERT INTO {self.name} VALUES ({marks})", values)
+                for n, (shown, where, collations) in enumerate(keys):
+                    for found in twin.execute(f"SELECT {shown} FROM {self.name} {where}"):
+                        key = [
+                            folds[how](v.encode()) if how in folds and isinstance(v, str) else v
+                            for v, how in zip(found, collations, strict=True)
+                        ]
+                        groups.setdefault((n, *key), []).append(row)
+        yield from (rows for key, rows in groups.items() if None not in key)
+
+    def write(self) -> None:
+        where = " AND ".join(f"{column} = ?" for column in self.handle)
+        gone = [handle for handle, row in self.number.items() if self.kept[row] != row]
+        self.db.executemany(f"DELETE FROM {self.name} WHERE {where}", gone)
+        for handle, row in self.number.items():
+            new = {column: self.value(row, column) for column in self.links[row]}
+            if new and self.kept[row] == row:
+                setting = ", ".join(f"{column} = ?" for column in new)
+                query = f"UPDATE OR ABORT {self.name} SET {setting} WHERE {where}"
+                self.db.execute(query, [*new.values(), *handle])
 
 
-def run_migration(path: str, desk: str) -> None:
+def run_migration(path: str, newest: bool) -> None:
     with closing(sqlite3.connect(path)) as db, db:
-        db.executescript("BEGIN; DELETE FROM members; DELETE FROM id_map; DELETE FROM rejects;")
-        groups: list[list[Fields]] = []
-        for key, *raw in db.execute("SELECT * FROM legacy").fetchall():
-            texts = [unicodedata.normalize("NFKC", field or "").strip().lower() for field in raw]
-            phone, email, joined, balance, state = ("" if t in ("-", "n/a") else t for t in texts)
-            phone = re.sub(r"^(\+86|0086)", "", re.sub("[ -]", "", phone))
-            usable = re.fullmatch(r"\d{11}", phone) and phone != desk
-            row = {
-                "id": key,
-                "phone": phone if usable else None,
-                "email": email,
-                "joined": day_in(joined),
-                "cents": cents_in(balance),
-            }
-            if state == "deleted":
-                continue
-            if not row["joined"] or (balance and row["cents"] is None):
-                db.execute(
-                    "INSERT INTO rejects VALUES (?, ?)",
-                    (key, "balance" if row["joined"] else "date"),
-                )
-                continue
-            linked = [
-                g
-                for g in groups
-                if any(row[k] and row[k] == r[k] for r in g for k in ("phone", "email"))
-            ]
-            groups = [g for g in groups if g not in linked] + [
-                [row, *(r for g in linked for r in g)]
-            ]
-        for group in groups:
-            key, sums = min(r["id"] for r in group), [r["cents"] for r in group]
-            newest = sorted((r["joined"], r["id"], r["phone"]) for r in group if r["phone"])
-            member = (
-                key,
-                newest[-1][2] if newest else None,
-                min(r["joined"] for r in group),
-                None if None in sums else sum(sums),
-            )
-            db.execute("INSERT INTO members VALUES (?, ?, ?, ?)", member)
-            db.executemany("INSERT INTO id_map VALUES (?, ?)", [(r["id"], key) for r in group])
+        db.execute("BEGIN IMMEDIATE")
+        schema = db.execute("SELECT type, name, sql FROM sqlite_master").fetchall()
+        tables = {
+            name.lower(): Table(db, name, sql, newest)
+            for kind, name, sql in schema
+            if kind == "table" and not name.startswith("sqlite_")
+        }
+        for table in tables.values():
+            table.link(tables)
+        members = tables["members"]
+        for pair in db.execute("SELECT a, b FROM duplicates").fetchall():
+            members.join([members.number[key,] for key in pair if (key,) in members.number])
+        linked = [table for table in tables.values() if any(table.links)]
+        while sum(table.join(rows) for table in linked for rows in table.clashes()):
+            pass
+        triggers = {name: sql for kind, name, sql in schema if kind == "trigger"}
+        for name in triggers:
+            db.execute(f"DROP TRIGGER {quoted(name)}")
+        for table in tables.values():
+            table.write()
+        for sql in triggers.values():
+            db.execute(sql)
 
 
 FAMILY = Family(layer="L2", category="software-engineering", variants=VARIANTS, make=make)
