@@ -47,8 +47,8 @@ AT = {name: n for n, name in enumerate(POINTS)}
 FAR = 999
 # The second point comes at least so many minutes after the first.
 Gap = tuple[str, str, int]
-# Somebody is in a room from so many minutes after a point until so many.
-Stop = tuple[str, str, int, int]
+# Somebody is in a room so many minutes after a point.
+Stop = tuple[str, str, int]
 Least = list[list[int]]
 Possible = dict[str, tuple[set[int], set[str]]]
 
@@ -107,7 +107,7 @@ class Case:
         for event, room in ACTIONS.items():
             if room in WATCHED and event not in filmed:
                 self.choices.append([[(CUT, event, 0), (event, STARTED, 0)]])
-        self.stops += [((ACTIONS[e], e, 0, 0), who) for e, who in self.hands.items()]
+        self.stops += [((ACTIONS[e], e, 0), who) for e, who in self.hands.items()]
         self.steps, self.patience, self.ways = 0, patience, cache(self.ways_between)
 
     def take(self, topic: str, s: dict[str, str]) -> None:
@@ -129,13 +129,14 @@ class Case:
             "ringing": [[(ALARM, event, 0), (event, MUTED, 0)]],
             "quiet": [[(event, ALARM, 1)], [(MUTED, event, 1)]],
         }
+        # A call is too short for the caller to go anywhere and be back.
         stops = {
-            "punched": (room, "巡检钟", time, time),
-            "called": (room, "", first, last),
-            "stood": (room, event, 0, 0),
+            "punched": [(room, "巡检钟", time)],
+            "called": [(room, "", first), (room, "", last)],
+            "stood": [(room, event, 0)],
         }
         self.choices += [options[topic]] if topic in options else []
-        self.stops += [(stops[topic], who)] if topic in stops else []
+        self.stops += [(stop, who) for stop in stops.get(topic, [])]
         for action, place in ACTIONS.items():
             barred = topic == "licensed" and place in (room, s["other"])
             if barred or (topic == "denied" and action == event):
@@ -143,7 +144,7 @@ class Case:
 
     def ways_between(self, start: Stop, end: Stop) -> list[list[Gap]]:
         """Round the outside, or through the passage in the blackout. The quickest is last."""
-        (here, left, _, leaves), (there, came, comes, _) = start, end
+        (here, left, leaves), (there, came, comes) = start, end
         around, crossing = self.far[here, there], int(self.passage["n"])
         found = [[(left, came, leaves + around - comes)]]
         doors = self.passage["room"], self.passage["other"]
@@ -217,8 +218,8 @@ def night(rng: Rng, restart: bool) -> tuple[list[Fact], dict[str, int], dict[str
     facts = [
         fact("walk", room=a, other=b, n=rng.integer(3, 6)) for a, b in pairwise([*ROOMS, ROOMS[0]])
     ]
-    near, other = rng.choice([(1, 4), (2, 5), (2, 6), (3, 6)])
-    facts.append(fact("passage", room=ROOMS[near], other=ROOMS[other], n=rng.integer(1, 2)))
+    near, other = rng.choice([(1, 4), (2, 5), (2, 6), (1, 5)])
+    facts.append(fact("passage", room=ROOMS[near], other=ROOMS[other], n=2))
     facts += [fact("clock", device=device, n=4) for device in POINTS[1:4]]
     facts += [fact("restart")] * restart
     facts.append(fact("licensed", who=(novice := rng.choice(STAFF)), room=ROOMS[1], other=ROOMS[2]))
@@ -235,8 +236,8 @@ def night(rng: Rng, restart: bool) -> tuple[list[Fact], dict[str, int], dict[str
         able = [who for who in STAFF if who != novice or ACTIONS.get(event) not in ROOMS[1:3]]
         ready, who = min((where[w][1] + far[where[w][0], room], w) for w in able)
         times[event] = now = max(now + 1, ready + rng.integer(0, 1))
-        where[who], hands[event] = (room, now + 4 * (event == "called")), who
-        ends = {"first": shown(now), "last": shown(now + 4)}
+        where[who], hands[event] = (room, now + 3 * (event == "called")), who
+        ends = {"first": shown(now), "last": shown(now + 3)}
         if event not in ACTIONS:
             slots: Fields = {"called": ends, "punched": {"time": shown(now + fast[1])}}
             topic = event if event in slots else "stood"
@@ -266,7 +267,7 @@ def night(rng: Rng, restart: bool) -> tuple[list[Fact], dict[str, int], dict[str
 
 def worth_asking(facts: list[Fact]) -> Possible | None:
     """The answer, if it is quick to find, leaves a hand in doubt and turns on the passage."""
-    found = Case(facts, patience=500).possible()
+    found = Case(facts, patience=600).possible()
     if not found or all(len(people) < 2 for _, people in found.values()):
         return None
     shut = [(topic, s | {"n": str(FAR)} if topic == "passage" else s) for topic, s in facts]

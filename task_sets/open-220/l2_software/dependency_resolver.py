@@ -88,9 +88,8 @@ class Problem:
     def agree(self, name: str, v: str, other: str, w: str) -> bool:
         return self.accepts(name, v, other, w) and self.accepts(other, w, name, v)
 
-    def price(self, lock: Lock) -> int | None:
-        prices = [self.prices[name].get(lock.get(name, ABSENT)) for name in self.prices]
-        return None if None in prices else sum(filter(None, prices))
+    def price(self, lock: Lock) -> int:
+        return sum(prices[lock.get(name, ABSENT)] for name, prices in self.prices.items())
 
     def solutions(self, lock: Lock, waiting: list[str]) -> Iterator[Lock]:
         waiting = [name for name in waiting if name not in lock]
@@ -189,7 +188,7 @@ def best_lock(index: list[Fields], request: Fields) -> Lock | None:
     if len(index) > 6:
         return swept(problem, lined_up(near := neighbours(problem)), near)
     found = problem.solutions({}, list(problem.roots))
-    return min(found, key=lambda lock: problem.price(lock) or 0, default=None)
+    return min(found, key=problem.price, default=None)
 
 
 def span_of(rng: Rng, versions: list[str]) -> str:

@@ -98,7 +98,7 @@ def drawn(rng: Rng, tables: tuple[str, ...], size: int) -> tuple[Store, list[lis
         "avatars": lambda n: Row(n, one("profiles"), pick([1, 2, None])),
         "folders": folder,
         "friends": lambda n: Row(n, one(), one()),
-        "vouchers": lambda n: Row(n, pick(members).ref(2, pick([str, str.lower]))),
+        "vouchers": lambda n: Row(n, pick(members).ref(2, str if n % 2 else str.lower)),
         "letters": lambda n: Row(n, pick(members).ref(0, str), rng.integer(1, 3)),
     }
     for table in tables[2:]:
