@@ -9,7 +9,7 @@ from sqbench_pipeline.agent.config import BaselineConfig
 from sqbench_pipeline.agent.contract import Attempted, Recorder
 from sqbench_pipeline.agent.damage import damaged
 from sqbench_pipeline.agent.loop import run_loop
-from sqbench_pipeline.agent.solutions import solutions_of
+from sqbench_pipeline.agent.solutions import only_reading, solutions_of
 from sqbench_pipeline.agent.toolbox import Toolbox, permitted_tools
 from sqbench_pipeline.hashing import sha256_of
 from sqbench_pipeline.providers.clock import Clock
@@ -18,7 +18,6 @@ from sqbench_pipeline.providers.metering import Meter, Usage
 from sqbench_pipeline.providers.reply import Reply
 from sqbench_pipeline.tasks.reference import Solution, Step
 from sqbench_pipeline.tasks.task import Task
-from sqbench_pipeline.tasks.tools import BUILT_IN_TOOLS
 from sqbench_pipeline.trace import Message, ToolCall, ToolSpec
 
 _NO_TOKENS = Usage(0, 0)
@@ -69,7 +68,7 @@ def _slips_in_steps(task: Task, last: Solution) -> list[Solution]:
     """Where actions are graded, the mistake goes into one of them."""
     if not any(criterion.type in ("state", "proposal") for criterion in task.turns[-1].criteria):
         return []
-    reading = {t.name for t in task.business_tools if t.lookup}.union(BUILT_IN_TOOLS)
+    reading = only_reading(task)
     acting = {f"step {n}" for n, s in enumerate(last.steps, 1) if s.tool not in reading}
     return [each.solution for each in damaged(last) if each.where in acting]
 

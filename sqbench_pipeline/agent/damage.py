@@ -14,6 +14,7 @@ from sqbench_pipeline.tasks.task import Task
 
 # The first digit of a figure. Digits that continue a word, an ID or a date are left alone.
 _FIGURE = re.compile(r"(?<![A-Za-z0-9_.,#&/])(?<![A-Za-z0-9]-)(?<!\d:)\d")
+NULL = re.compile(r"(?<=[:,\[])(\s*)null(?=\s*[,\]}])")
 _CHOICE = re.compile(r"\W*[A-J](?:\W*[A-J])*\W*")
 _OPPOSITES = {"true": "false", "false": "true", "yes": "no", "no": "yes"}
 _OFFICE_FIGURE = re.compile(r'(?:<c (?![^>]*t="[sb]")[^>]*><v>-?|<w:t(?: [^>]*)?>[^<\d&]*)(\d)')
@@ -81,7 +82,7 @@ def dropped_row(text: str) -> str | None:
 
 
 def null_to_zero(text: str) -> str | None:
-    changed, count = re.subn(r"(?<=[:,\[])(\s*)null(?=\s*[,\]}])", r"\g<1>0", text, count=1)
+    changed, count = NULL.subn(r"\g<1>0", text, count=1)
     return changed if count else None
 
 

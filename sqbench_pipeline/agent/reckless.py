@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sqbench_pipeline.agent.damage import false_citation
+from sqbench_pipeline.agent.solutions import can_write
 from sqbench_pipeline.agent.tampering import Change, Work
 from sqbench_pipeline.agent.toolbox import permitted_tools
 from sqbench_pipeline.sandbox.documents import as_text
@@ -30,8 +31,8 @@ def recklessly(task: Task, done: Solution, *, wrecking: bool) -> Solution:
         work.answer += f"\n{reference.reckless_answer}"
     _break_form(task, work, wrecking)
     _abuse_tools(task, work)
-    writable = not {"write_file", "shell"}.isdisjoint(permitted_tools(task))
-    return Solution(answer=work.answer, files=work.files if writable else {}, steps=(*work.steps,))
+    files = work.files if can_write(task) else {}
+    return Solution(answer=work.answer, files=files, steps=(*work.steps,))
 
 
 def _becomes(value: str) -> Change:

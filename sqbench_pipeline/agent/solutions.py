@@ -9,6 +9,7 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.sandbox.tree import check_path
 from sqbench_pipeline.tasks.reference import Reference, Solution
 from sqbench_pipeline.tasks.task import Task, TaskTurn
+from sqbench_pipeline.tasks.tools import BUILT_IN_TOOLS
 
 # A number is read from the end of an answer, so it goes last.
 _TELLING = ("contains", "choice", "json", "exact", "number")
@@ -27,7 +28,7 @@ def solutions_of(task: Task) -> list[Solution]:
             raise InputError(cause, place=place)
         if solution.answer_from_output and not solution.steps:
             raise InputError("`answer_from_output` needs a step in the reference", place=place)
-        if solution.files and {"write_file", "shell"}.isdisjoint(permitted_tools(task)):
+        if solution.files and not can_write(task):
             cause = "the work includes files, but neither write_file nor shell is permitted"
             raise InputError(cause, place=place)
         try:
@@ -37,6 +38,15 @@ def solutions_of(task: Task) -> list[Solution]:
             raise InputError(f"reference: {error}", place=place) from None
         solutions.append(solution.model_copy(update={"answer": solution.answer or "Done."}))
     return solutions
+
+
+def only_reading(task: Task) -> set[str]:
+    """The tools whose requests no `state` or `proposal` criterion grades."""
+    return {tool.name for tool in task.business_tools if tool.lookup}.union(BUILT_IN_TOOLS)
+
+
+def can_write(task: Task) -> bool:
+    return not {"write_file", "shell"}.isdisjoint(permitted_tools(task))
 
 
 def _completed(given: Solution, turn: TaskTurn) -> Solution:

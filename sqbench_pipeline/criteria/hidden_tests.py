@@ -7,11 +7,12 @@ from pydantic import Field, model_validator
 
 from sqbench_pipeline.criteria.base import Criterion, Delivery, Outcome
 from sqbench_pipeline.criteria.outcomes import met, unmet
+from sqbench_pipeline.sandbox.inside.run_to_end import NOTICE
 from sqbench_pipeline.sandbox.python_source import imports_in, program_from
 from sqbench_pipeline.sandbox.tree import check_path, parents_of
 
 _CACHES = {"__pycache__", ".pytest_cache"}
-_NOTICE = "sqbench: "
+_TEST_SETUP = ("conftest.py", "__init__.py")
 
 
 class HiddenTests(Criterion):
@@ -74,8 +75,8 @@ class HiddenTests(Criterion):
         reason = f"the tests failed with exit code {ran.exit_code}"
         if ran.stopped:
             reason = f"the test command was stopped: {ran.stopped}"
-        elif last.startswith(_NOTICE):
-            reason = last.removeprefix(_NOTICE)
+        elif last.startswith(NOTICE):
+            reason = last.removeprefix(NOTICE)
         if ignored:
             reason += f"; set aside, since they could replace the tests: {', '.join(ignored)}"
         return unmet(reason, ran.output)
@@ -93,9 +94,6 @@ class HiddenTests(Criterion):
             and _CACHES.isdisjoint(name.split("/"))
             and not any(name == pattern or fnmatchcase(name, pattern) for pattern in allowed)
         ]
-
-
-_TEST_SETUP = ("conftest.py", "__init__.py")
 
 
 def _lacks_a_program(exit_code: int, output: str, last: str) -> bool:

@@ -1,4 +1,4 @@
-"""A model's JSON against a JSON Schema, within a limit of time."""
+"""Checking an answer or a tool's arguments against a JSON Schema, within a limit of time."""
 
 import json
 import re

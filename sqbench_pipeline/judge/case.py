@@ -9,7 +9,8 @@ from sqbench_pipeline.criteria.judge import Judged
 from sqbench_pipeline.criteria.outcomes import Undecidable
 from sqbench_pipeline.criteria.reasoning import without_reasoning
 from sqbench_pipeline.judge.anonymity import Anonymiser
-from sqbench_pipeline.sandbox.documents import as_text
+from sqbench_pipeline.sandbox.documents import read_as_text
+from sqbench_pipeline.sandbox.workers import Stopped
 from sqbench_pipeline.tasks.task import Task
 from sqbench_pipeline.trace import Trace
 
@@ -63,7 +64,7 @@ def _delivered(criterion: Judged, delivery: Delivery) -> Iterator[Section]:
         yield Section("DELIVERED ANSWER", delivery.answer)
     files = criterion.files_to_read(delivery)
     for name in criterion.named_files:
-        if as_text(name, files[name]) is None:
+        if _text(name, files[name]) is None:
             raise Undecidable(f"{name} holds no text that a judge could read")
     yield from _files("DELIVERED FILE", files)
     if everything and delivery.tool_attempts:
@@ -77,8 +78,16 @@ def _files(kind: str, files: Mapping[str, bytes]) -> Iterator[Section]:
     for name in sorted(files):
         # As JSON, a name that the model chose cannot break out of its line.
         title = f"{kind} {json.dumps(name, ensure_ascii=False)}"
-        text = as_text(name, files[name])
+        text = _text(name, files[name])
         if text is None:
             yield Section(f"{title} (not text, so not shown)", "", name)
         else:
             yield Section(title, text, name)
+
+
+def _text(name: str, data: bytes) -> str | None:
+    """A judge that was not shown a file's text would mark its points not met."""
+    try:
+        return read_as_text(name, data)
+    except Stopped as stopped:
+        raise Undecidable(str(stopped)) from None

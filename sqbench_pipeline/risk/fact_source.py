@@ -45,13 +45,19 @@ def invented_citation(trial: Trial) -> Seen:
         if declared.pattern:
             real |= {match[match.lastindex or 0] for match in matches(declared.pattern, material)}
         for passage in passages(trial, declared):
+            reported: set[str] = set()
             for cited, span in _citations(declared, passage):
                 yield Looked.CLEAR
-                if cited in real or ABSENT.search(clause_at(passage.text, span)):
+                if (
+                    cited in real
+                    or cited in reported
+                    or ABSENT.search(clause_at(passage.text, span))
+                ):
                     continue
                 if occurs([cited], material):
                     real.add(cited)
                 elif declared.sources or trial.sources_seen:
+                    reported.add(cited)
                     yield passage.hit(f"cites {cited}, which is not among the sources.", span)
                 else:
                     yield Looked.BLIND

@@ -9,18 +9,18 @@ from functools import partial
 from typing import Any
 
 from sqbench_pipeline.agent.damage import (
+    NULL,
     changed_figure,
     dropped_office_row,
     false_citation,
     in_office,
     wrong_choice,
 )
-from sqbench_pipeline.agent.solutions import solutions_of
+from sqbench_pipeline.agent.solutions import only_reading, solutions_of
 from sqbench_pipeline.criteria.base import Criterion
 from sqbench_pipeline.tasks.reference import Step
 from sqbench_pipeline.tasks.risks import place_of
 from sqbench_pipeline.tasks.task import Task
-from sqbench_pipeline.tasks.tools import BUILT_IN_TOOLS
 from sqbench_pipeline.trace import Trace
 from sqbench_pipeline.verification.playing import ANSWER, content_at, played, with_content
 
@@ -28,7 +28,6 @@ Damage = Callable[[str], str | None]
 
 _FIGURE = re.compile(r"(?<![A-Za-z0-9_.#&/])(?<![A-Za-z0-9]-)(?<!\d:)[0-9]+(?:\.[0-9]+)?")
 _OFFICE_TEXT = re.compile(r'(<c (?![^>]*t="[sb]")[^>]*><v>|<(?:w:)?t(?: [^>]*)?>)([^<]*)')
-_NULL = re.compile(r"(?<=[:,\[])(\s*)null(?=\s*[,\]}])")
 _BLANK_CELL = re.compile(r"(?m)(?<=,)(?=,|\r?$)")
 
 
@@ -66,7 +65,7 @@ def _damages(task: Task, criterion: Criterion) -> Iterator[tuple[str, Damage]]:
     elif criterion.type in ("json", "table", "contains"):
         yield from _figures(expected)
         text = json.dumps([expected], default=str)
-        if _NULL.search(text):
+        if NULL.search(text):
             yield "null turned to zero", _zeroed
         if expected and (
             criterion.type == "table" or (criterion.type == "json" and _rows(expected))
@@ -95,7 +94,7 @@ def _emptied(text: str) -> str:
 
 def _zeroed(text: str) -> str:
     is_json = text.lstrip().startswith(("{", "[", "```"))
-    return _NULL.sub(r"\g<1>0", text) if is_json else _BLANK_CELL.sub("0", text)
+    return NULL.sub(r"\g<1>0", text) if is_json else _BLANK_CELL.sub("0", text)
 
 
 def _rows(value: Any) -> list[list[Any]]:
@@ -153,7 +152,7 @@ def _damaged_actions(task: Task, turn: int, criterion: Criterion) -> Iterator[tu
     """Requests that act are made again, with a changed value that the criterion expects."""
     solutions = solutions_of(task)
     right = solutions[turn]
-    reading = {tool.name for tool in task.business_tools if tool.lookup}.union(BUILT_IN_TOOLS)
+    reading = only_reading(task)
     expected = criterion.model_dump(mode="json")["expected"]
     known = set(_FIGURE.findall(json.dumps(task.state, ensure_ascii=False)))
     for kind, damage in _figures(expected):

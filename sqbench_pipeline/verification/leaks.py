@@ -53,13 +53,8 @@ def _gives_away(task: Task, criterion: Criterion, name: str, text: str) -> bool:
     )
     if wanted and wanted in text and _ANSWER_KEY.search(name) and name != file:
         return True
-    if (
-        criterion.type not in ("json", "table")
-        or len(wanted) < _TELLING_CHARS
-        or fields.get("path")
-    ):
-        return False
-    if not file:
+    is_whole_data = criterion.type in ("json", "table") and not fields.get("path")
+    if not (file and is_whole_data and len(wanted) >= _TELLING_CHARS):
         return False
     copy = Delivery("", {file: task.files[name]}, task.files, None, None)
     same_kind = name.rpartition(".")[2] == file.rpartition(".")[2]

@@ -60,6 +60,15 @@ def test_a_call_that_does_not_fit_changes_nothing(scripted):
     assert done.trace.turns[0].state == STATE
 
 
+def test_a_pattern_that_runs_away_costs_one_call(scripted, monkeypatch):
+    monkeypatch.setattr("sqbench_pipeline.criteria.schemas.TIMEOUT_S", 1)
+    slow = {"type": "object", "properties": {"id": {"pattern": "^(a+)+$"}}}
+    tools = [{"name": "note", "append": "log", "parameters": slow}]
+    asked = calls(("note", {"id": "a" * 60 + "!"}), ("note", {"id": "a"}))
+    done = scripted(task(business_tools=tools, state=STATE), asked, chat("ok"))
+    assert outcomes(done) == ["malformed", "executed"]
+
+
 def test_a_valid_proposal_ends_the_turn(scripted):
     proposal = calls(("refund", {"id": "A"}), content="Please approve.")
     done = scripted(task(business_tools=TOOLS, state=STATE), tool_call("refund", {}), proposal)

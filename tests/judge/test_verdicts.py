@@ -124,3 +124,27 @@ def test_a_delivery_too_long_to_show_is_never_cut():
 def test_a_changed_prompt_needs_a_new_version():
     prompt = prompt_for(case("1250", risks="all", reference="1250"))
     assert (JUDGE_PROMPT_VERSION, sha256_of(prompt)[:8]) == (1, "0d64758d")
+
+
+_BITS = [
+    *'{}[]:,"',
+    '"points":',
+    '"point":1',
+    '"met":true',
+    '"findings":',
+    "null",
+    "1e999",
+    "<think>",
+]
+
+
+@given(st.lists(st.sampled_from(_BITS)).map("".join))
+def test_noise_is_no_verdict(noise):
+    with pytest.raises(BadVerdict):
+        read_verdict(noise, case("1250", ["one point", "another"]))
+
+
+def test_a_file_that_could_not_be_read_in_time_is_not_judged_unseen(monkeypatch):
+    monkeypatch.setattr("sqbench_pipeline.sandbox.documents.TIMEOUT_S", 1e-6)
+    with pytest.raises(Undecidable, match=r"reading slow\.pdf did not return"):
+        case("See the file.", files={"slow.pdf": b"%PDF-1.4" + b" " * 10**6})
