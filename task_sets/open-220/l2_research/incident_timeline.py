@@ -190,9 +190,8 @@ class Case:
         found: Possible = {event: (set(), set()) for event in EVENTS}
         loose = [[-FAR * (a != b) for b in POINTS] for a in POINTS]
         for least in self.settled(loose, sorted(self.choices, key=len)):
-            self.stops.sort(
-                key=lambda stop: (len(stop[1]) > 1, least[0][AT[stop[0][1]]] + stop[0][2])
-            )
+            slack = {point: -least[0][n] - least[n][0] for point, n in AT.items()}
+            self.stops.sort(key=lambda stop: (len(stop[1]) > 1, slack[stop[0][1]]))
             for end, hands in self.routed(least, {who: [] for who in STAFF}, {}, 0):
                 for event, (minutes, people) in found.items():
                     minutes.update(range(end[0][AT[event]], 1 - end[AT[event]][0]))
@@ -267,7 +266,7 @@ def night(rng: Rng, restart: bool) -> tuple[list[Fact], dict[str, int], dict[str
 
 def worth_asking(facts: list[Fact]) -> Possible | None:
     """The answer, if it is quick to find, leaves a hand in doubt and turns on the passage."""
-    found = Case(facts, patience=600).possible()
+    found = Case(facts, patience=450).possible()
     if not found or all(len(people) < 2 for _, people in found.values()):
         return None
     shut = [(topic, s | {"n": str(FAR)} if topic == "passage" else s) for topic, s in facts]
