@@ -8,8 +8,8 @@ from pydantic import Field
 from sqbench_pipeline.assets.checks import CheckEvent, by_partition
 from sqbench_pipeline.assets.origins import raise_alert
 from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.files.saving import VERDICTS, save_texts
 from sqbench_pipeline.gate.output import junit_xml
-from sqbench_pipeline.gate.saving import VERDICTS, save_texts
 from sqbench_pipeline.names import default_batch, evaluation_name, file_stem, model_and_batch
 from sqbench_pipeline.operations.acceptance import scheduled_gate
 from sqbench_pipeline.operations.checking import batch_checks

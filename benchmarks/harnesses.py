@@ -23,16 +23,26 @@ class SQBench:
     def environment(self) -> dict[str, str]:
         return {}
 
-    def prepare(self, workload: Workload, base_url: str) -> list[str]:
+    def prepare(self, workload: Workload, base_url: str, *other_urls: str) -> list[str]:
         price = {"currency": "USD", "input": 1, "output": 4}
-        model = {"base_url": base_url, "model": "stub", "price": price}
-        (self.folder / "sqbench.yaml").write_text(json.dumps({"models": {"stub": model}}))
+        urls = {"stub": base_url} | {f"stub-{n}": url for n, url in enumerate(other_urls, 2)}
+        models = {n: {"base_url": url, "model": "stub", "price": price} for n, url in urls.items()}
+        (self.folder / "sqbench.yaml").write_text(json.dumps({"models": models}))
         agent = {"files": {"note.txt": NOTE}, "tools": ["read_file"]} if workload.steps else {}
         with (self.folder / "tasks.jsonl").open("w") as out:
             for prompt, answer in workload.samples():
                 print(json.dumps({"prompt": prompt, "expected": answer, **agent}), file=out)
         concurrency = f"--concurrency={workload.concurrency}"
-        return [self.executable, "run", "tasks.jsonl", "--model=stub", concurrency]
+        return [
+            self.executable,
+            "run",
+            "tasks.jsonl",
+            *(f"--model={n}" for n in models),
+            concurrency,
+        ]
+
+    def regrade(self) -> list[str]:
+        return [self.executable, "score"]
 
     def passed(self, env: dict[str, str]) -> int:
         command = [self.executable, "leaderboard", "--format=json"]
@@ -69,9 +79,15 @@ class Inspect:
             "--no-score-display",
         ]
 
+    def regrade(self) -> list[str]:
+        options = ["--action=overwrite", "--overwrite", "--display=none"]
+        return [self.executable, "score", self._log(), *options]
+
+    def _log(self) -> str:
+        return str(max((self.folder / "results").glob("*.eval")))
+
     def passed(self, env: dict[str, str]) -> int:
-        log = max((self.folder / "results").glob("*.eval"))
-        dump = [self.executable, "log", "dump", "--header-only", str(log)]
+        dump = [self.executable, "log", "dump", "--header-only", self._log()]
         results = json.loads(subprocess.check_output(dump, env=env)).get("results")
         if not results or not results["scores"]:
             return 0

@@ -25,12 +25,16 @@ def time_once(name: str, executable: Path, workload: Workload, base_url: str) ->
     """None if the harness cannot do this work. A run that does not pass every task is an error."""
     with tempfile.TemporaryDirectory() as path, closed_environment(Path(path)) as env:
         harness = HARNESSES[name](str(executable), Path(path))
+        if workload.regraded and not hasattr(harness, "regrade"):
+            return None
         env |= harness.environment()
         try:
             command = harness.prepare(workload, base_url)
         except NotImplementedError:
             return None
         figures = measure(command, Path(path), env, limit=1800)
+        if workload.regraded:
+            figures = measure(harness.regrade(), Path(path), env, limit=1800)
         if figures["exit_code"] or harness.passed(env) != workload.tasks:
             sys.exit(f"{name} did not pass every task:\n{Path(path, 'output.log').read_text()}")
     print(name, figures, file=sys.stderr)
@@ -56,7 +60,7 @@ def table_row(label: str, workload: Workload, executables: dict[str, Path], roun
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=list("ABCD"), help="of A to E")
+    parser.add_argument("workloads", nargs="*", default=list("ABCD"), help=", ".join(WORKLOADS))
     parser.add_argument("--peers", type=Path, default=Path("build/peers"), metavar="FOLDER")
     parser.add_argument("--only", nargs="*", choices=PEERS, default=list(PEERS), help="these peers")
     parser.add_argument("--sqbench", type=Path, default=Path(sys.executable).with_name("sqbench"))

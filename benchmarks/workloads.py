@@ -12,6 +12,7 @@ class Workload:
     concurrency: int
     latency_ms: int  # what the stub must be started with
     steps: int = 0
+    regraded: bool = False  # time grading the stored results again, not the run
 
     def samples(self) -> Iterator[tuple[str, str]]:
         """Yield each task's prompt and expected answer."""
@@ -24,6 +25,9 @@ WORKLOADS = {
     "A": Workload(tasks=2_200, concurrency=64, latency_ms=0),
     "B": Workload(tasks=2_200, concurrency=256, latency_ms=200),
     "C": Workload(tasks=220, concurrency=64, latency_ms=50, steps=5),
+    "C10": Workload(tasks=2_200, concurrency=64, latency_ms=50, steps=5),
     "D": Workload(tasks=1, concurrency=1, latency_ms=0),
     "E": Workload(tasks=22_000, concurrency=64, latency_ms=0),
+    "E10": Workload(tasks=220_000, concurrency=64, latency_ms=0),
+    "regrade": Workload(tasks=2_200, concurrency=64, latency_ms=0, regraded=True),
 }

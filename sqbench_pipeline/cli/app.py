@@ -85,6 +85,8 @@ def main() -> None:
         app(prog_name="sqbench")
     except InputError as error:
         _fail(error)
+    except MemoryError:
+        _fail(InputError("this needs more memory than there is; nothing recorded is lost"))
     except OSError as error:
         if error.errno not in _REFUSED_BY_THE_DISK:
             raise

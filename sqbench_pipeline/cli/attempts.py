@@ -7,9 +7,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from sqbench_pipeline.cli.gate import put_line
 from sqbench_pipeline.cli.options import SeedOption, TaskSetArgument
-from sqbench_pipeline.cli.terminal import put, put_table, say
+from sqbench_pipeline.cli.terminal import put, put_line, put_table, say
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.wording import counted
 
@@ -29,7 +28,7 @@ def plan(
 ) -> None:
     """Write a blank row for each case, model and round, and a template for the configs."""
     from sqbench_pipeline.exchange.attempts.plan import dataset_id, plan_files
-    from sqbench_pipeline.gate.saving import save_texts
+    from sqbench_pipeline.files.saving import save_texts
     from sqbench_pipeline.tasks.loading import load_task_set
 
     loaded = load_task_set(task_set, Path.cwd(), seed=seed)
@@ -53,7 +52,7 @@ def import_(
     """Check records in full and write them as standard JSON, without the placeholders."""
     from sqbench_pipeline.exchange.attempts.reading import read_attempts
     from sqbench_pipeline.exchange.outputs import put_text
-    from sqbench_pipeline.gate.saving import save_texts
+    from sqbench_pipeline.files.saving import save_texts
 
     attempts, notes = read_attempts(files, configs)
     if output is None:

@@ -14,8 +14,8 @@ def command(
 ) -> None:
     """Run the integrity checks on stored data. No model is called."""
     from sqbench_pipeline.cli.terminal import put
+    from sqbench_pipeline.files.saving import save_texts
     from sqbench_pipeline.gate.output import junit_xml
-    from sqbench_pipeline.gate.saving import save_texts
     from sqbench_pipeline.operations.checking import batch_checks
     from sqbench_pipeline.store.store import Store
 

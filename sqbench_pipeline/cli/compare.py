@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sqbench_pipeline.cli.gate import put_checks, put_line
+from sqbench_pipeline.cli.gate import put_checks
 from sqbench_pipeline.cli.references import file_of, report_of
-from sqbench_pipeline.cli.terminal import put, put_table
+from sqbench_pipeline.cli.terminal import put, put_line, put_table
 from sqbench_pipeline.cli.trend import put_trend, trend_json
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.names import model_and_batch
@@ -30,6 +30,7 @@ def command(
     form: Annotated[Literal["table", "json"], typer.Option("--format")] = "table",
 ) -> None:
     """Say whether results are comparable, whether each lead is real, and which tasks flipped."""
+    from sqbench_pipeline.exchange.outputs import put_text
     from sqbench_pipeline.exchange.pairs import pair_objects
     from sqbench_pipeline.gate.comparison import MEANING, compare
     from sqbench_pipeline.gate.output import check_rows
@@ -48,7 +49,7 @@ def command(
             "pair_notes": paired.notes if paired else [],
             "trends": [trend_json(trend) for trend in trends],
         }
-        print(json.dumps(comparison.as_json() | found, indent=2))
+        put_text([json.dumps(comparison.as_json() | found, indent=2), "\n"], None)
     else:
         put("Comparable." if comparison.comparable else "Not strictly comparable.")
         put_checks(check_rows([check for check in comparison.checks if not check.passed]))

@@ -7,7 +7,6 @@ from sqbench_pipeline.cli.plans import put_dry_run, say_judges, say_plan, say_re
 from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put
-from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import grading_changes, proposed_batch
@@ -58,7 +57,7 @@ def evaluate(
     }
     del task_set, tasks, plans  # so that the graph can let go of the tasks once they are scored
     Graph(store, project, progress, config).run(name, evaluations)
-    put_board(standings(store, name))
+    put_board(store, name)
     put()
     for line in progress.verdict_lines:
         put(line)

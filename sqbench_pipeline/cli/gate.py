@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sqbench_pipeline.cli.references import file_of, report_of
-from sqbench_pipeline.cli.terminal import put, say
+from sqbench_pipeline.cli.terminal import put, put_line, say
 
 
 def command(
@@ -44,8 +44,3 @@ def command(
 def put_checks(rows: list[tuple[str, str, str]]) -> None:
     for code, result, detail in rows:
         put_line(f"{result} {code}: {detail}")
-
-
-def put_line(text: str) -> None:
-    """A name with a line break in it must not start a line: CI runners obey some lines."""
-    put(" ".join(text.split()))

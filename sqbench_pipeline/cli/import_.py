@@ -33,7 +33,6 @@ def command(
     from sqbench_pipeline.importing.recording import import_file
     from sqbench_pipeline.importing.remarks import remarks_on
     from sqbench_pipeline.importing.task_sets import Scale
-    from sqbench_pipeline.leaderboard.ranking import standings
     from sqbench_pipeline.project import Project
     from sqbench_pipeline.store.store import Store
 
@@ -61,10 +60,9 @@ def command(
             say(f"imported {evaluation} from {imported.harness}")
             for remark in remarks_on(store, evaluation, imported.criterion):
                 say(f"note: {remark}")
-        board = standings(store, each)
         if len(imported.batches) > 1:
             put(f"\n{each}")
-        put_board(board)
+        board = put_board(store, each)
         put_report(store, each)
         complete &= all(row.complete for row in board if row.evaluation in evaluations)
     raise typer.Exit(0 if complete else 1)

@@ -31,10 +31,12 @@ def command(
     chosen = form or form_of(output, *get_args(Form)) or "table"
     if output and chosen == "table":
         raise InputError("--output needs --format json, csv, md, xlsx or parquet")
-    board, statistics = board_with_statistics(Store.at(Path.cwd()), batch, industry)
+    store = Store.at(Path.cwd())
+    if chosen == "table":
+        put_board(store, batch, industry)
+        return
+    board, statistics = board_with_statistics(store, batch, industry)
     match chosen:
-        case "table":
-            put_board(board, industry)
         case "json":
             put_text([boards.as_json(board, statistics), "\n"], output)
         case "md":

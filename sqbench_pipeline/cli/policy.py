@@ -34,8 +34,8 @@ def new(
     seed: SeedOption = None,
 ) -> None:
     """Freeze a set's tasks as a new policy. An existing policy is never changed."""
+    from sqbench_pipeline.files.saving import save_texts
     from sqbench_pipeline.gate.drafting import measured_fields, policy_text, release_fields
-    from sqbench_pipeline.gate.saving import save_texts
     from sqbench_pipeline.tasks.loading import load_task_set
 
     loaded = load_task_set(task_set, Path.cwd(), seed=seed)

@@ -17,7 +17,7 @@ def command(
     """Append the usage or charges that the provider confirmed. Nothing recorded is changed."""
     from sqbench_pipeline.cli.report import put_report
     from sqbench_pipeline.cli.terminal import put, say
-    from sqbench_pipeline.gate.saving import save_texts
+    from sqbench_pipeline.files.saving import save_texts
     from sqbench_pipeline.runs.reconciling import reconcile, unknown_requests_csv
     from sqbench_pipeline.store.store import Store
     from sqbench_pipeline.wording import counted

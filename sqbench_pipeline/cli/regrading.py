@@ -7,7 +7,6 @@ from sqbench_pipeline.cli.plans import say_judges
 from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import say
-from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
 from sqbench_pipeline.runs.judges import panel_for
@@ -43,8 +42,6 @@ def regrade(
     config["trials"] = order.model_dump() | {"evaluations": list(evaluations)}
     if evaluations:
         Graph(store, project, Progress(), config).score(batch, evaluations)
-    board = standings(store, batch)
-    put_board(board)
-    if board:
+    if board := put_board(store, batch):
         put_report(store, batch)
     return 0 if all(row.complete for row in board if row.evaluation in evaluations) else 1

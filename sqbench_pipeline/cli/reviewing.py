@@ -12,7 +12,6 @@ from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put, put_table, say
 from sqbench_pipeline.criteria.outcomes import excerpt
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.leaderboard.table import percent
 from sqbench_pipeline.names import model_and_batch
 from sqbench_pipeline.project import Project
@@ -129,7 +128,7 @@ def _rescore(store: Store, count: int, evaluations: Collection[str]) -> None:
         graph = Graph(store, Project(Path.cwd()), Progress(), {"trials": {"offline": True}})
         graph.rescore(sorted(name for name in evaluations if model_and_batch(name)[1] == batch))
         put(f"\nBatch {batch}")
-        put_board(standings(store, batch))
+        put_board(store, batch)
         put_report(store, batch)
 
 

@@ -20,6 +20,11 @@ def put(text: str = "") -> None:
     _write(printable(text), sys.stdout)
 
 
+def put_line(text: str) -> None:
+    """A name with a line break in it must not start a line: CI runners obey some lines."""
+    put(" ".join(text.split()))
+
+
 def _write(text: str, stream: TextIO) -> None:
     try:
         print(text, file=stream, flush=True)

@@ -23,12 +23,13 @@ def command(
 ) -> None:
     """Follow a model across the batches of one task set: scores, pass^k and unstable tasks."""
     from sqbench_pipeline.exchange.json_text import json_text
+    from sqbench_pipeline.exchange.outputs import put_text
     from sqbench_pipeline.statistics.trend import trend_of_model
     from sqbench_pipeline.store.store import Store
 
     trend = trend_of_model(Store.at(Path.cwd()), model, task_set)
     if form == "json":
-        print(json_text(trend_json(trend), indent=2))
+        put_text([json_text(trend_json(trend), indent=2), "\n"], None)
     else:
         put_trend(trend)
 

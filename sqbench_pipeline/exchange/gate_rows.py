@@ -10,6 +10,7 @@ from sqbench_pipeline.statistics.stored import weighting_of
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation
 from sqbench_pipeline.store.ledger import Spend, spend_by
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 _RESULTS = """
@@ -39,7 +40,7 @@ def report_rows(store: Store, evaluation: Evaluation) -> list[Row]:
     earlier = defaultdict[_Key, list[str]](list)
     for task_id, turn, tool in store.column(_EARLIER_REQUESTS, name):
         earlier[task_id, turn].append(tool)
-    spends = spend_by(store, ["task_id", "turn"], "evaluation = $1 AND NOT by_judge", name)
+    spends = spend_by(Scope(store, [name]), ["task_id", "turn"], "NOT by_judge")
     writer = _Writer(evaluation, spends, earlier)
     weights = weighting_of(store, evaluation.batch).overall.model_dump(mode="json")
     # With these, `compare` weighs and clusters a report file as it does the stored evaluation.

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.exchange.tables import Table, Writer, write_csv, write_markdown
-from sqbench_pipeline.gate.saving import drafted, encoded
+from sqbench_pipeline.files.saving import drafted, encoded
 
 
 def form_of(path: Path | None, *known: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from sqbench_pipeline.exchange.json_text import json_text
 from sqbench_pipeline.store.evaluations import evaluation_named
 from sqbench_pipeline.store.ledger import Spend, spend_by
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import traces_of
 
@@ -24,7 +25,7 @@ def is_exported_trial(fields: Collection[str]) -> bool:
 def trial_lines(store: Store, name: str) -> Iterator[str]:
     with store.snapshot():
         evaluation = evaluation_named(store, name)
-        spends = spend_by(store, ["task_id"], "evaluation = $1 AND NOT by_judge", name)
+        spends = spend_by(Scope(store, [name]), ["task_id"], "NOT by_judge")
         rows = store.rows(_RESULTS, name)
     traces = traces_of(store, [dict(row) for row in rows if row["journal"]])
     for row in rows:

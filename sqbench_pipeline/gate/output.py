@@ -8,9 +8,9 @@ from typing import Any
 from xml.etree import ElementTree
 
 from sqbench_pipeline.errors import InputError
+from sqbench_pipeline.files.saving import check_targets, save_texts
 from sqbench_pipeline.gate.check import Check
 from sqbench_pipeline.gate.markdown import escaped, table
-from sqbench_pipeline.gate.saving import check_targets, save_texts
 from sqbench_pipeline.gate.verdict import Verdict
 from sqbench_pipeline.wording import printable
 

@@ -11,18 +11,18 @@ from sqbench_pipeline.segments import INDUSTRIES, LAYERS, segment_of
 from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation, evaluations_in
-from sqbench_pipeline.store.ledger import Spend, spend_by
+from sqbench_pipeline.store.ledger import Spend, served_models, spend_by
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store, until_changed
 
-_THESE = "evaluation IN (SELECT unnest($1))"
-_TOTALS = f"""
-    WITH r AS (FROM results WHERE {_THESE}),
-    trials AS (
-        SELECT evaluation, histogram(status) AS status_counts, count(reused_from) AS reused,
+_TOTALS = """
+    WITH r AS (FROM results),
+    totals AS (
+        SELECT evaluation, histogram(status) AS status_counts,
             round(favg(completion), 12) AS completion, round(favg(performance), 12) AS performance,
             round(favg(penalty) FILTER (len(triggered) > 0), 12) AS risk_intensity,
-            count(*) FILTER (list_has_any(assessed, $2)) AS hallucination_assessed,
-            count(*) FILTER (list_has_any(triggered, $2)) AS hallucinated,
+            count(*) FILTER (list_has_any(assessed, $1)) AS hallucination_assessed,
+            count(*) FILTER (list_has_any(triggered, $1)) AS hallucinated,
             count(*) FILTER (NOT metered) AS unmetered,
             if(count(duration_ms) = count(trial_id), round(fsum(duration_ms), 3), NULL)
                 AS duration_ms,
@@ -35,17 +35,12 @@ _TOTALS = f"""
         FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM r)
         GROUP BY evaluation
     ),
-    served AS (
-        SELECT evaluation, list_sort(list(DISTINCT served_model)) AS served_models FROM requests
-        WHERE {_THESE} AND role <> 'judge' AND served_model IS NOT NULL GROUP BY evaluation
-    ),
     drift AS (
         SELECT DISTINCT evaluation, true AS source_changed
         FROM sittings JOIN evaluations USING (evaluation, config_sha256)
         WHERE source_sha256 <> source_after_sha256
     )
-    FROM trials LEFT JOIN risks USING (evaluation) LEFT JOIN served USING (evaluation)
-    LEFT JOIN drift USING (evaluation)"""
+    FROM totals LEFT JOIN risks USING (evaluation) LEFT JOIN drift USING (evaluation)"""
 
 
 @until_changed
@@ -55,8 +50,10 @@ def unranked_standings(store: Store, batch_name: str) -> list[Standing]:
     counts = tallies(store, tuple(names))
     hallucinations = RiskPolicy.model_validate(batch.risk_policy).hallucinations
     weighting = WeightingPolicy.model_validate(batch.weighting_policy)
-    totals = {row["evaluation"]: row for row in store.rows(_TOTALS, names, hallucinations)}
-    spends = spend_by(store, ["evaluation", "by_judge"], _THESE, names)
+    scope = Scope(store, names)
+    totals = {row["evaluation"]: row for row in scope.rows(_TOTALS, hallucinations)}
+    spends = spend_by(scope, ["evaluation", "by_judge"])
+    served = served_models(scope)
     return [
         Standing(
             **evaluation.model_dump(
@@ -70,10 +67,9 @@ def unranked_standings(store: Store, batch_name: str) -> list[Standing]:
             is_judge=any(_sits_on(_judges(other), evaluation) for other in evaluations),
             params=evaluation.params,
             run_at=(totals[name]["run_at"] or evaluation.created_at).replace(tzinfo=UTC),
-            reused=totals[name]["reused"],
             duration_ms=totals[name]["duration_ms"],
             status_counts=totals[name]["status_counts"],
-            served_models=totals[name]["served_models"] or [],
+            served_models=served.get(name, []),
             source_stable=not totals[name]["source_changed"],
         )
         for name, evaluation in zip(names, evaluations, strict=True)
@@ -81,8 +77,8 @@ def unranked_standings(store: Store, batch_name: str) -> list[Standing]:
 
 
 def _scores(tally: Tally, totals: Row, weighting: WeightingPolicy) -> Row:
-    counts = {what: tally.count(what) for what in ("planned", "executed", "passed", "pending")}
-    complete = counts["executed"] == counts["planned"] and not counts["pending"]
+    counted = ("planned", "executed", "passed", "pending", "reused")
+    counts, complete = {what: tally.count(what) for what in counted}, tally.complete
     return counts | {
         "complete": complete,
         "pass_rate": as_float(tally.rate()),

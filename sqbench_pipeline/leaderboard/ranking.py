@@ -20,7 +20,7 @@ def standings(store: Store, name: str, industry: Industry | None = None) -> list
     batch, rows = batch_named(store, name), unranked_standings(store, name)
     counts = tallies(store, tuple(row.evaluation for row in rows))
     weighting = WeightingPolicy.model_validate(batch.weighting_policy)
-    scores = {name: _score(tally, weighting, industry) for name, tally in counts.items()}
+    scores = {name: score_of(tally, weighting, industry) for name, tally in counts.items()}
     reasons = {row.evaluation: _why_unranked(row, batch, rows) for row in rows}
     contenders = [score for name, score in scores.items() if not reasons[name]]
 
@@ -36,7 +36,9 @@ def standings(store: Store, name: str, industry: Industry | None = None) -> list
     return sorted(map(placed, rows), key=order)
 
 
-def _score(tally: Tally, weighting: WeightingPolicy, industry: Industry | None) -> Fraction:
+def score_of(
+    tally: Tally, weighting: WeightingPolicy, industry: Industry | None = None
+) -> Fraction:
     """A set that lacks a layer ranks by its plain pass rate."""
     if industry:
         score, plain = tally.industry(industry, weighting), tally.rate(segment_of("L3", industry))

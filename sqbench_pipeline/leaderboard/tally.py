@@ -8,6 +8,7 @@ from sqbench_pipeline.scoring.formulas import weighted
 from sqbench_pipeline.scoring.policies import WeightingPolicy
 from sqbench_pipeline.segments import LAYERS, Industry, Layer, segment_of
 from sqbench_pipeline.store.database import Row
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store, until_changed
 
 
@@ -19,6 +20,10 @@ class Tally:
 
     def count(self, what: str, scope: str = "") -> int:
         return sum(row[what] for row in self.segments if row["segment"].startswith(scope))
+
+    @property
+    def complete(self) -> bool:
+        return self.count("executed") == self.count("planned") and not self.count("pending")
 
     def rate(self, scope: str = "") -> Fraction | None:
         """Passes over planned tasks, run or not. None if the scope has no tasks."""
@@ -40,14 +45,13 @@ class Tally:
 @until_changed
 def tallies(store: Store, evaluations: tuple[str, ...]) -> dict[str, Tally]:
     """An evaluation that the store does not know has an empty tally."""
-    rows = store.rows(
+    rows = Scope(store, evaluations).rows(
         """SELECT evaluation, segment, count(*) AS planned, count(trial_id) AS executed,
             count(completion) AS graded, count(*) FILTER (passed) AS passed,
             count(*) FILTER (pending) AS pending, count(*) FILTER (status = 'error') AS errors,
             count(*) FILTER (len(assessed) > 0) AS assessed,
-            count(*) FILTER (len(triggered) > 0) AS with_findings
-        FROM results WHERE evaluation IN (SELECT unnest($1)) GROUP BY ALL""",
-        list(evaluations),
+            count(*) FILTER (len(triggered) > 0) AS with_findings, count(reused_from) AS reused
+        FROM results GROUP BY ALL""",
     )
     grouped = defaultdict(list)
     for row in rows:

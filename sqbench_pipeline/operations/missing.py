@@ -6,6 +6,7 @@ from sqbench_pipeline.names import default_batch, evaluation_name
 from sqbench_pipeline.operations.schedules import opened_by, schedule_of
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.store.batches import all_batches
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.tasks.loading import shipped_sets
 
@@ -37,13 +38,12 @@ def unfinished(store: Store, evaluations: Sequence[str]) -> list[str]:
 
     A score that waits for a person is not counted: running again would not settle it.
     """
-    finished = store.column(
+    finished = Scope(store, evaluations).column(
         """SELECT evaluation FROM results
         JOIN (SELECT evaluation, max(decided_at) AS decided_at FROM gate_verdict GROUP BY ALL)
             USING (evaluation)
-        WHERE evaluation IN (SELECT unnest($1)) GROUP BY evaluation
-        HAVING count(assessed) = count(*) AND max(finished_at) <= max(decided_at)""",
-        list(evaluations),
+        GROUP BY evaluation
+        HAVING count(assessed) = count(*) AND max(finished_at) <= max(decided_at)"""
     )
     return [name for name in evaluations if name not in finished]
 

@@ -15,6 +15,7 @@ from sqbench_pipeline.errors import StoreError
 from sqbench_pipeline.report.facts import Facts
 from sqbench_pipeline.report.folder import FORMAT_VERSION
 from sqbench_pipeline.store.database import to_json
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 FILE_BYTES = 1_000_000
@@ -53,13 +54,13 @@ _TRIALS = """
         FROM requests SEMI JOIN (
             FROM task_manifest WHERE batch = $1 AND position BETWEEN $3 AND $4
         ) USING (task_id)
-        WHERE ends_with(evaluation, '@' || $1) GROUP BY ALL
+        GROUP BY ALL
     )
     SELECT encode(json_array(
         status, completion, penalty, performance, assessed, duration_ms, requests, {text}
     )::VARCHAR), journal, trace_offset
     FROM results LEFT JOIN sent USING (evaluation, task_id)
-    WHERE batch = $1 AND position BETWEEN $3 AND $4
+    WHERE position BETWEEN $3 AND $4
     ORDER BY position, list_position($2, evaluation)"""
 
 _Record = tuple[bytes, str | None, int]
@@ -144,9 +145,11 @@ def sample_prompts(store: Store, batch: str, tasks: int) -> Iterator[str]:
 def _trials(store: Store, facts: Facts, fields: dict[str, str]) -> Iterator[_Record]:
     """Task by task, so that two trials to be set side by side are mostly in one file."""
     sql, step = _TRIALS.format_map(fields), max(1, TRIALS_PER_QUERY // len(facts.rows))
+    names = list(facts.numbers)
     for first in range(1, facts.rows[0].planned + 1, step):
         last = first + step - 1
-        yield from _records(store, sql, facts.batch.batch, list(facts.numbers), first, last)
+        query = Scope(store, names).query(sql, facts.batch.batch, names, first, last)
+        yield from _records(store, *query)
 
 
 def _records(store: Store, sql: str, *parameters: object) -> Iterator[_Record]:

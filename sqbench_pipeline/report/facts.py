@@ -20,6 +20,7 @@ from sqbench_pipeline.statistics.stored import (
 from sqbench_pipeline.store.batches import Batch
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.evaluations import Evaluation, evaluations_in
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 # `marks` has a letter a task: Passed, Risk found, Half done, Failed, Ended early, Waiting, Not run.
@@ -34,11 +35,11 @@ _BY_EVALUATION = """
         quantile_disc(duration_ms, [0.5, 0.95]) AS durations_ms,
         histogram(category) AS planned_by_category,
         histogram(category) FILTER (passed) AS passed_by_category
-    FROM results WHERE batch = $1 GROUP BY evaluation"""
+    FROM results GROUP BY evaluation"""
 _RISKS = """
     SELECT evaluation, dimension, count(*) AS assessed,
         count(*) FILTER (dimension IN triggered) AS triggered
-    FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM results WHERE batch = $1)
+    FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM results)
     GROUP BY ALL"""
 
 
@@ -82,9 +83,9 @@ class Facts:
 
 
 def gather(store: Store, batch: Batch, just_gated: Collection[str], *, public: bool) -> Facts:
-    name = batch.batch
+    name, scope = batch.batch, Scope.of_batch(store, batch.batch)
     rows, evaluations = standings(store, name), evaluations_in(store, name)
-    risks = store.rows(_RISKS, name) if any(row.risk_assessed for row in rows) else []
+    risks = scope.rows(_RISKS) if any(row.risk_assessed for row in rows) else []
     return Facts(
         batch=batch,
         public=public,
@@ -100,7 +101,7 @@ def gather(store: Store, batch: Batch, just_gated: Collection[str], *, public: b
         numbers={row.evaluation: number for number, row in enumerate(rows)},
         evaluations={each.evaluation: each for each in evaluations},
         tallies=tallies(store, tuple(each.evaluation for each in evaluations)),
-        trials={row["evaluation"]: row for row in store.rows(_BY_EVALUATION, name)},
+        trials={row["evaluation"]: row for row in scope.rows(_BY_EVALUATION)},
         risks={(row["evaluation"], row["dimension"]): row for row in risks},
         verdicts=latest_verdicts(store, name, just_gated, public=public),
     )

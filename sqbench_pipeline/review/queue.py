@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from sqbench_pipeline.store.decisions import Question
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 
@@ -46,11 +47,10 @@ class Item:
 
 def items_of(store: Store, batch: str | None) -> list[Item]:
     """Every question in the batch, or with None, in the store."""
-    rows = store.rows(
+    rows = (Scope.of_batch(store, batch) if batch else store).rows(
         """SELECT evaluation, task_id, scorer_version, pending, questions
         FROM results JOIN evaluations USING (evaluation, batch)
-        WHERE batch = coalesce($1, batch) AND len(questions) > 0 ORDER BY position, evaluation""",
-        batch,
+        WHERE len(questions) > 0 ORDER BY position, evaluation"""
     )
     return [
         Item(
@@ -89,10 +89,9 @@ def _once(items: Iterable[Item]) -> list[Item]:
 
 def beyond_review(store: Store, batch: str) -> tuple[int, int]:
     """How many scores are pending for want of any work, and for want of being scored."""
-    (row,) = store.rows(
+    (row,) = Scope.of_batch(store, batch).rows(
         """SELECT count(*) FILTER (trial_id IS NULL) AS missing,
             count(*) FILTER (trial_id IS NOT NULL AND assessed IS NULL) AS unscored
-        FROM results WHERE batch = $1 AND pending""",
-        batch,
+        FROM results WHERE pending"""
     )
     return row["missing"], row["unscored"]

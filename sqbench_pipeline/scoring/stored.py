@@ -19,6 +19,7 @@ from sqbench_pipeline.store.batches import batch_named, tasks_of
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.decisions import Question, decisions
 from sqbench_pipeline.store.evaluations import Evaluation, withdraw_verdict
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import traces_of
 from sqbench_pipeline.tasks.task import Task
@@ -100,10 +101,9 @@ def assess_trials(store: Store, evaluation: Evaluation, segments: Sequence[str])
 
 def needing_scores(store: Store, batch: str) -> list[str]:
     """The batch's evaluations that hold a trial with no score under today's rules."""
-    return store.column(
+    return Scope.of_batch(store, batch).column(
         """SELECT DISTINCT evaluation FROM results
-        WHERE batch = $1 AND trial_id IS NOT NULL AND assessed IS NULL ORDER BY evaluation""",
-        batch,
+        WHERE trial_id IS NOT NULL AND assessed IS NULL ORDER BY evaluation"""
     )
 
 

@@ -7,15 +7,18 @@ from pydantic import TypeAdapter
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.leaderboard.standing import Standing
+from sqbench_pipeline.leaderboard.tally import tallies
 from sqbench_pipeline.scoring.policies import WeightingPolicy
 from sqbench_pipeline.segments import INDUSTRIES, LAYERS, Industry, Layer
 from sqbench_pipeline.statistics.intervals import Estimator, Interval
 from sqbench_pipeline.statistics.layout import FAILED, PLAIN, UNSETTLED, Layout, Outcomes, Scale
 from sqbench_pipeline.statistics.paired import Pair, RankRange, compare_all, rank_ranges
 from sqbench_pipeline.store.batches import batch_named
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store, until_changed
 
-WORTH_KEEPING_TRIALS = 50_000
+# In a smaller store, counting afresh takes no time that anyone would notice.
+WORTH_KEEPING_BYTES = 16_000_000
 _MANIFEST = "FROM task_manifest WHERE batch = $1 ORDER BY position"
 # Positions count from 1. Setting bits spares sorting a million rows.
 _BITS = "(bitstring_agg(position, 1, {tasks:d}) FILTER ({where}))::VARCHAR"
@@ -60,7 +63,7 @@ def board_with_statistics(
         ):
             raise InputError(f"batch {name!r} has no {industry} task")
         board = _board(store, name, industry), board_statistics(store, name, industry)
-        if sum(row.planned for row in board[0]) >= WORTH_KEEPING_TRIALS:
+        if store.db.path.stat().st_size >= WORTH_KEEPING_BYTES:
             store.db.kept.texts[key] = TypeAdapter(Board).dump_json(board).decode()
         return board
 
@@ -106,7 +109,8 @@ def _board(store: Store, batch: str, industry: Industry | None) -> list[Standing
 
 @until_changed
 def layout_of(store: Store, batch: str) -> Layout:
-    return Layout(*(store.column(f"SELECT {c} {_MANIFEST}", batch) for c in ("segment", "family")))
+    tasks = store.column(f"SELECT (segment, family) {_MANIFEST}", batch)
+    return Layout([segment for segment, _ in tasks], [family for _, family in tasks])
 
 
 def weighting_of(store: Store, batch: str) -> WeightingPolicy:
@@ -115,16 +119,21 @@ def weighting_of(store: Store, batch: str) -> WeightingPolicy:
 
 @until_changed
 def outcomes_in(store: Store, batch: str) -> dict[str, Outcomes]:
-    [tasks] = store.column("SELECT count(*) FROM task_manifest WHERE batch = $1", batch)
-    columns = ", ".join(_BITS.format(tasks=tasks, where=w) for w in ("passed", "passed IS NULL"))
-    sql = f"SELECT (evaluation, {columns}) FROM results WHERE batch = $1 GROUP BY evaluation"
+    return outcomes_of(Scope.of_batch(store, batch))
+
+
+def outcomes_of(scope: Scope) -> dict[str, Outcomes]:
+    counts = tallies(scope.store, tuple(scope.evaluations))
+    most = max((tally.count("planned") for tally in counts.values()), default=1)
+    columns = ", ".join(_BITS.format(tasks=most, where=w) for w in ("passed", "passed IS NULL"))
+    sql = f"SELECT (evaluation, {columns}) FROM results GROUP BY evaluation"
     outcomes = {}
-    for name, passed, unsettled in store.column(sql, batch):
-        marks = passed or FAILED * tasks
+    for name, passed, unsettled in scope.column(sql):
+        marks = passed or FAILED * most
         if unsettled:
             both = zip(marks, unsettled, strict=True)
             marks = "".join(UNSETTLED if bit == "1" else mark for mark, bit in both)
-        outcomes[name] = Outcomes(name, marks)
+        outcomes[name] = Outcomes(name, marks[: counts[name].count("planned")])
     return outcomes
 
 

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.leaderboard.ranking import standings
-from sqbench_pipeline.leaderboard.standing import Standing
-from sqbench_pipeline.statistics.intervals import Interval
+from sqbench_pipeline.leaderboard.ranking import score_of
+from sqbench_pipeline.leaderboard.tally import Tally, tallies
+from sqbench_pipeline.statistics.intervals import Estimator, Interval
+from sqbench_pipeline.statistics.layout import Outcomes
 from sqbench_pipeline.statistics.repeats import Repeats, repeats
-from sqbench_pipeline.statistics.stored import board_statistics
+from sqbench_pipeline.statistics.stored import layout_of, outcomes_of, weighting_of
 from sqbench_pipeline.store.batches import Batch, all_batches, batch_named
 from sqbench_pipeline.store.evaluations import Evaluation, evaluation_named
+from sqbench_pipeline.store.ledger import served_models
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.wording import counted, some
 
@@ -19,7 +22,7 @@ _IN_ORDER = "ORDER BY created_at, batch"
 _TRIALS = """
     SELECT (task_id, list(passed)) FROM (
         SELECT any_value(task_id) AS task_id, min(position) AS position, bool_and(passed) AS passed
-        FROM results WHERE evaluation IN (SELECT unnest($1)) GROUP BY trial_id, results.task_id
+        FROM results GROUP BY trial_id, results.task_id
     ) GROUP BY task_id ORDER BY min(position), task_id"""
 
 
@@ -69,11 +72,18 @@ def trend(store: Store, names: Sequence[str]) -> Trend:
     """`names` are evaluations of one model, in any order."""
     with store.snapshot():
         evaluations = [evaluation_named(store, name) for name in dict.fromkeys(names)]
-        runs = [_run(store, e) for e in sorted(evaluations, key=lambda e: (e.created_at, e.batch))]
-        latest = next((run for run in reversed(runs) if run.standing.complete), runs[-1])
+        evaluations.sort(key=lambda e: (e.created_at, e.batch))
+        scope = Scope(store, [e.evaluation for e in evaluations])
+        counts, outcomes = tallies(store, tuple(scope.evaluations)), outcomes_of(scope)
+        runs = [
+            _Run(e, batch_named(store, e.batch), counts[e.evaluation], outcomes[e.evaluation])
+            for e in evaluations
+        ]
+        served = served_models(scope)
+        latest = next((run for run in reversed(runs) if run.tally.complete), runs[-1])
         rounds = [_round(store, run, latest) for run in runs]
         pooled = [each for each in rounds if not each.not_a_repeat_because]
-        trials = dict(store.column(_TRIALS, [each.evaluation for each in pooled]))
+        trials = dict(Scope(store, [each.evaluation for each in pooled]).column(_TRIALS))
     notes = [
         f"{each.batch} is left out of pass^k: {each.not_a_repeat_because}."
         for each in rounds
@@ -81,9 +91,9 @@ def trend(store: Store, names: Sequence[str]) -> Trend:
     ]
     if copies := sum(each.planned for each in pooled) - sum(map(len, trials.values())):
         notes.append(f"Not counted again: {counted(copies, 'reused trial')}.")
-    if len({tuple(run.standing.served_models) for run in runs} - {()}) > 1:
-        served = (f"{r.batch.batch}: {some(r.standing.served_models) or 'unknown'}" for r in runs)
-        notes.append(f"The replies name different models ({'; '.join(served)}).")
+    if len(set(map(tuple, served.values()))) > 1:
+        named = (f"{r.batch}: {some(served.get(r.evaluation, ())) or 'unknown'}" for r in rounds)
+        notes.append(f"The replies name different models ({'; '.join(named)}).")
     model, kind = latest.evaluation.model, latest.evaluation.kind
     return Trend(model, kind, latest.batch.task_set, rounds, repeats(trials), notes)
 
@@ -92,32 +102,29 @@ def trend(store: Store, names: Sequence[str]) -> Trend:
 class _Run:
     evaluation: Evaluation
     batch: Batch
-    standing: Standing
-
-
-def _run(store: Store, evaluation: Evaluation) -> _Run:
-    board = standings(store, evaluation.batch)
-    standing = next(row for row in board if row.evaluation == evaluation.evaluation)
-    return _Run(evaluation, batch_named(store, evaluation.batch), standing)
+    tally: Tally
+    outcomes: Outcomes
 
 
 def _round(store: Store, run: _Run, latest: _Run) -> Round:
-    row = run.standing
+    batch, tally = run.batch.batch, run.tally
+    layout, weighting = layout_of(store, batch), weighting_of(store, batch)
+    scale = layout.ranking(weighting.overall)
     return Round(
-        row.evaluation,
-        row.batch,
-        row.pass_rate if row.weighted_pass_at_1 is None else row.weighted_pass_at_1,
-        board_statistics(store, row.batch).of[row.evaluation].score,
-        row.passed,
-        row.planned,
-        row.reused,
+        run.evaluation.evaluation,
+        batch,
+        float(score_of(tally, weighting)),
+        Estimator(layout, run.outcomes).interval(scale) if tally.complete else None,
+        tally.count("passed"),
+        tally.count("planned"),
+        tally.count("reused"),
         _why_no_repeat(run, latest),
     )
 
 
 def _why_no_repeat(run: _Run, latest: _Run) -> str | None:
     ours, theirs = run.evaluation, latest.evaluation
-    if not run.standing.complete:
+    if not run.tally.complete:
         return "it is incomplete"
     if run.batch.manifest_sha256 != latest.batch.manifest_sha256:
         return f"its tasks or their grading differ from {theirs.batch}"

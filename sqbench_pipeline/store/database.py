@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,11 @@ _UNUSABLE = (
 Row = dict[str, Any]
 
 
+@cache
+def schema() -> str:
+    return Path(__file__).with_name("schema.sql").read_text("utf-8")
+
+
 def to_json(value: object) -> str:
     return json_bytes(value).decode()
 
@@ -53,7 +59,7 @@ class Database:
         self._connection: duckdb.DuckDBPyConnection | None = None
         self._in_use = threading.RLock()
         self._in_transaction = False
-        self._used_at = 0.0
+        self._idle_at = 0.0
         self._structures: dict[str, str] = {}
         self.remembered: dict[object, object] = {}
         self.kept = Kept(path)
@@ -157,11 +163,13 @@ class Database:
     @contextmanager
     def connected(self, *, write: bool) -> Iterator[duckdb.DuckDBPyConnection]:
         with self._in_use:
+            began = time.monotonic()
             try:
                 if write and not self._writable:
                     self.close()
                 if self._connection is None:
                     self._connection = self._open(write=write)
+                    began = time.monotonic()  # waiting for a turn is no reason to keep it
                     threading.Thread(target=self._close_when_idle, daemon=True).start()
                 yield self._connection
             except _UNUSABLE as error:
@@ -171,13 +179,15 @@ class Database:
                     raise
                 raise self._unusable(error) from None
             finally:
-                self._used_at = time.monotonic()
+                # What took long to read is worth remembering for longer.
+                now = time.monotonic()
+                self._idle_at = max(self._idle_at, now + min(max(IDLE_S, now - began), PATIENCE_S))
 
     def _close_when_idle(self) -> None:
         while self._connection:
             time.sleep(IDLE_S / 4)
             with self._in_use:
-                if time.monotonic() - self._used_at >= IDLE_S:
+                if time.monotonic() >= self._idle_at:
                     self.close()
 
     def _open(self, *, write: bool) -> duckdb.DuckDBPyConnection:
@@ -209,11 +219,10 @@ class Database:
         draft = self.path.with_suffix(".new")
         for leftover in (draft, draft.with_suffix(".new.wal")):
             leftover.unlink(missing_ok=True)
-        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
         version = f"INSERT INTO store_version VALUES ({SCHEMA_VERSION});"
         with duckdb.connect(draft, config=_SETTINGS) as connection:
             # Closing would checkpoint too, but says nothing if the disk is full.
-            connection.execute(f"BEGIN; {schema} {version} COMMIT; CHECKPOINT;")
+            connection.execute(f"BEGIN; {schema()} {version} COMMIT; CHECKPOINT;")
         draft.rename(self.path)
 
     def _connect_patiently(self, *, write: bool) -> duckdb.DuckDBPyConnection:

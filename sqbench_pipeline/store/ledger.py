@@ -9,6 +9,7 @@ from sqbench_pipeline.money import Money, plain
 from sqbench_pipeline.providers.metering import Metered, Usage
 from sqbench_pipeline.store.database import Row, json_bytes
 from sqbench_pipeline.store.journal import Journal, new_id, now
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 from sqbench_pipeline.store.trials import EXCERPT_CHARACTERS
 
@@ -115,7 +116,7 @@ class Spend:
 
 
 def spend_by(
-    store: Store, keys: Sequence[str], where: str, *parameters: object
+    scope: Scope, keys: Sequence[str], where: str = "true"
 ) -> dict[tuple[object, ...], Spend]:
     """Spend for each value of the `keys` columns, over the requests that match `where`."""
     sql = f"""
@@ -127,7 +128,7 @@ def spend_by(
             sum(estimated_amount) AS estimated, sum(billed_amount) AS billed
         FROM requests WHERE {where} GROUP BY ALL"""
     spends: dict[tuple[object, ...], Spend] = {}
-    for row in store.rows(sql, *parameters):
+    for row in scope.each_row(sql):
         spend = Spend(row["requests"], row["unknown_usage"], row["unknown_cost"], row["tokens"])
         if row["estimated_currency"]:
             spend.estimated[row["estimated_currency"]] = row["estimated"]
@@ -141,6 +142,13 @@ def spend_by(
     return spends
 
 
+def served_models(scope: Scope) -> dict[str, list[str]]:
+    """By evaluation, the models that its replies named."""
+    sql = """SELECT (evaluation, list_sort(list(DISTINCT served_model))) FROM requests
+        WHERE NOT by_judge AND served_model IS NOT NULL GROUP BY evaluation"""
+    return dict(scope.column(sql))
+
+
 def committed(store: Store, batch: str) -> dict[str, Decimal]:
     """What the batch has spent, with each unknown request at its worst case."""
     sql = """
@@ -149,6 +157,5 @@ def committed(store: Store, batch: str) -> dict[str, Decimal]:
                 coalesce(estimated_amount, reserved_amount),
                 if(billed_currency = currency, billed_amount, NULL)
             )) AS amount
-        FROM requests JOIN evaluations USING (evaluation)
-        WHERE batch = $1 AND reused_from IS NULL AND currency IS NOT NULL GROUP BY currency"""
-    return {row["currency"]: row["amount"] for row in store.rows(sql, batch)}
+        FROM requests WHERE reused_from IS NULL AND currency IS NOT NULL GROUP BY currency"""
+    return {row["currency"]: row["amount"] for row in Scope.of_batch(store, batch).rows(sql)}

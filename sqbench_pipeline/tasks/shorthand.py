@@ -53,7 +53,11 @@ def _turn(spec: dict[str, Any], folder: Path) -> dict[str, Any]:
 def take_options(spec: dict[str, Any]) -> dict[str, str]:
     given = spec.pop("options", {})
     if isinstance(given, str):
-        given = given.splitlines() if "\n" in given else re.split(r"\s+(?=[B-J][.、)．])", given)
+        given = (
+            given.splitlines()
+            if "\n" in given
+            else re.split(r"(?<!\s)\s++(?=[B-J][.、)．])", given)
+        )
     if isinstance(given, list) and 2 <= len(given) <= len(OPTIONS):
         given = dict(zip(OPTIONS, given, strict=False))
     if not isinstance(given, dict) or given.keys() - set(OPTIONS):

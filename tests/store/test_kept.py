@@ -9,7 +9,7 @@ from sqbench_pipeline.statistics.stored import board_with_statistics
 @pytest.fixture
 def counted(tmp_path, monkeypatch):
     """A closed store that keeps its board, and that board."""
-    monkeypatch.setattr(stored, "WORTH_KEEPING_TRIALS", 1)
+    monkeypatch.setattr(stored, "WORTH_KEEPING_BYTES", 1)
     store = office_round(tmp_path, 2).store
     board = board_with_statistics(store, None)
     store.db.close()

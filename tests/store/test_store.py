@@ -13,6 +13,7 @@ from sqbench_pipeline.money import Money
 from sqbench_pipeline.providers.metering import Metered, Usage
 from sqbench_pipeline.store import database, folding
 from sqbench_pipeline.store.ledger import Ledger, spend_by
+from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 
@@ -39,7 +40,7 @@ def record(store, costs, evaluation="m@b"):
 
 def spend(store, evaluation="m@b"):
     store.catch_up()
-    return spend_by(store, ["evaluation"], "evaluation = $1", evaluation)[evaluation,]
+    return spend_by(Scope(store, [evaluation]), ["evaluation"])[evaluation,]
 
 
 def cny(amount):
