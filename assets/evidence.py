@@ -13,7 +13,8 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.operations.starting import run_unchecked, task_set_for
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
+from sqbench_pipeline.runs.batch_tasks import current_task_set
+from sqbench_pipeline.runs.conditions import pin_batch
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.running import run_trials
 from sqbench_pipeline.runs.watcher import Watcher

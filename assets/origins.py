@@ -7,7 +7,8 @@ import dagster as dg
 from sqbench_pipeline.gate.check import Check
 from sqbench_pipeline.names import model_and_batch
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
+from sqbench_pipeline.runs.batch_tasks import current_task_set
+from sqbench_pipeline.runs.conditions import pin_batch
 from sqbench_pipeline.store.batches import find_batch
 from sqbench_pipeline.store.evaluations import find_evaluation
 from sqbench_pipeline.store.store import Store

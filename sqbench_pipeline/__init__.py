@@ -1,3 +1,3 @@
 """Run a fixed task set once per model, grade it, deduct for risks, rank and gate."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -9,6 +9,7 @@ from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import put
 from sqbench_pipeline.names import default_batch
 from sqbench_pipeline.project import Project
+from sqbench_pipeline.runs.batch_tasks import named_task_set
 from sqbench_pipeline.runs.conditions import grading_changes, proposed_batch
 from sqbench_pipeline.runs.gating import Gating
 from sqbench_pipeline.runs.judges import panel_for
@@ -29,8 +30,8 @@ def evaluate(
     *,
     dry_run: bool = False,
 ) -> int:
-    task_set = project.task_set(reference, seed)
     store, models = Store.at(project.root), list(dict.fromkeys(models))
+    task_set = named_task_set(store, project, batch_name, reference, seed)
     name = default_batch(task_set.name) if batch_name is None else batch_name
     batch = proposed_batch(store, project, name, task_set)
     tasks = selected_tasks(task_set.tasks, order, task_set.source)

@@ -34,6 +34,7 @@ def command(
     from sqbench_pipeline.exchange.submissions import read_submission
     from sqbench_pipeline.names import default_batch
     from sqbench_pipeline.project import Project
+    from sqbench_pipeline.runs.batch_tasks import named_task_set
     from sqbench_pipeline.runs.elsewhere import record_work
     from sqbench_pipeline.runs.judges import panel_for
     from sqbench_pipeline.runs.order import Order
@@ -43,11 +44,12 @@ def command(
     if answers is None and deliveries is None:
         raise InputError("give --answers FILE or --deliveries DIR")
     project = Project(Path.cwd())
-    loaded = project.task_set(task_set, seed)
+    store = Store.at(project.root)
+    loaded = named_task_set(store, project, batch, task_set, seed)
     work = read_submission(loaded, answers, deliveries)
     require_sandbox_for(loaded.tasks)
     order = Order(no_judge=no_judge, budgets=budget or [])
     panel_for(project, loaded.tasks, order)
-    store, batch = Store.at(project.root), default_batch(loaded.name) if batch is None else batch
+    batch = default_batch(loaded.name) if batch is None else batch
     evaluation = record_work(store, project, loaded, batch, name, work)
     raise typer.Exit(regrade(store, project, batch, [evaluation.evaluation], order=order))

@@ -8,7 +8,8 @@ from sqbench_pipeline.cli.progress import Progress
 from sqbench_pipeline.cli.report import put_report
 from sqbench_pipeline.cli.terminal import say
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
+from sqbench_pipeline.runs.batch_tasks import current_task_set
+from sqbench_pipeline.runs.conditions import pin_batch
 from sqbench_pipeline.runs.judges import panel_for
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.plan import require_sandbox_for

@@ -7,7 +7,8 @@ from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.names import model_and_batch
 from sqbench_pipeline.operations.schedules import schedule_of
 from sqbench_pipeline.project import FILE_NAME, Project
-from sqbench_pipeline.runs.conditions import current_task_set, pin_batch
+from sqbench_pipeline.runs.batch_tasks import current_task_set, named_task_set
+from sqbench_pipeline.runs.conditions import pin_batch
 from sqbench_pipeline.runs.order import Order
 from sqbench_pipeline.runs.plan import plan_for
 from sqbench_pipeline.runs.running import run_trials
@@ -34,7 +35,7 @@ def task_set_for(
             source = schedule.task_set
     if not (source := source or project.settings.task_set or batch):
         raise InputError("name a `task_set`, here or in the run's configuration", file=FILE_NAME)
-    return project.task_set(source, seed)
+    return named_task_set(store, project, batch, source, seed)
 
 
 def within_budget(project: Project, batch: str, order: AnOrder) -> AnOrder:

@@ -13,7 +13,7 @@ from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.scoring.policies import read_risk_policy, read_weighting_policy
 from sqbench_pipeline.scoring.version import judging_of, needs_judge, scorer_version
 from sqbench_pipeline.segments import SEGMENTS
-from sqbench_pipeline.store.batches import Batch, batch_named, find_batch, save_batch, tasks_of
+from sqbench_pipeline.store.batches import Batch, batch_named, find_batch, save_batch
 from sqbench_pipeline.store.evaluations import (
     Evaluation,
     Origin,
@@ -25,9 +25,8 @@ from sqbench_pipeline.store.evaluations import (
 )
 from sqbench_pipeline.store.journal import now
 from sqbench_pipeline.store.store import Store
-from sqbench_pipeline.tasks.loading import shipped_sets
 from sqbench_pipeline.tasks.task import Task
-from sqbench_pipeline.tasks.task_set import IMPORTED, TaskSet
+from sqbench_pipeline.tasks.task_set import TaskSet
 from sqbench_pipeline.wording import some
 
 
@@ -53,23 +52,6 @@ def proposed_batch(store: Store, project: Project, name: str, task_set: TaskSet)
         risk_policy_sha256=sha256_of(risk),
         weighting_policy=weighting.model_dump(mode="json"),
         run_at=before.run_at if before else now(),
-    )
-
-
-def current_task_set(store: Store, project: Project, batch: Batch) -> TaskSet:
-    """The batch's task set as its files are now, or as it was stored if they are gone."""
-    if batch.source in shipped_sets() or (project.root / batch.source).exists():
-        return project.task_set(batch.source, batch.seed)
-    gone = f"{batch.source} is gone, so the tasks stored with the batch are used"
-    return TaskSet(
-        batch.task_set,
-        batch.source,
-        tuple(tasks_of(store, batch).values()),
-        batch.task_set_version,
-        batch.seed,
-        batch.rankable,
-        batch.gate_policy,
-        notes=() if batch.source == IMPORTED else (gone,),
     )
 
 

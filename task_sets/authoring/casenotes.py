@@ -56,13 +56,9 @@ def heard(phrases: Fields, sentence: str) -> Fact:
 def solved_reading(
     solve: Callable[..., object],
     phrases: Fields,
-    *readers: Callable[..., object],
     **options: str | int | bool,
 ) -> Fields:
-    """As `solved_by`, for a `solve(phrases, ...)` that reads prose back.
-
-    `readers` may be left out: the functions that `solve` calls come with it.
-    """
+    """As `solved_by`, for a `solve(phrases, ...)` that reads prose back."""
     known = phrases | {"say": {k: v for k, v in phrases["say"].items() if k[0] != "~"}}
     known.pop("texts", None)
     return solved_by(solve, known, **options)
