@@ -43,7 +43,8 @@ def time_once(name: str, executable: Path, workload: Workload, base_url: str) ->
 
 def table_row(label: str, workload: Workload, executables: dict[str, Path], rounds: int) -> str:
     runs: dict[str, list[dict]] = {name: [] for name in executables}
-    with stub(f"--latency-ms={workload.latency_ms}") as base_url:
+    flags = f"--latency-ms={workload.latency_ms}", f"--think-bytes={workload.think_bytes}"
+    with stub(*flags) as base_url:
         for _ in range(rounds):
             for name, executable in executables.items():
                 if figures := time_once(name, executable, workload, base_url):

@@ -12,6 +12,7 @@ class Workload:
     concurrency: int
     latency_ms: int  # what the stub must be started with
     steps: int = 0
+    think_bytes: int = 0  # the stub must be started with this too
     regraded: bool = False  # time grading the stored results again, not the run
 
     def samples(self) -> Iterator[tuple[str, str]]:
@@ -29,5 +30,6 @@ WORKLOADS = {
     "D": Workload(tasks=1, concurrency=1, latency_ms=0),
     "E": Workload(tasks=22_000, concurrency=64, latency_ms=0),
     "E10": Workload(tasks=220_000, concurrency=64, latency_ms=0),
+    "long": Workload(tasks=5_000, concurrency=64, latency_ms=0, think_bytes=200_000),
     "regrade": Workload(tasks=2_200, concurrency=64, latency_ms=0, regraded=True),
 }

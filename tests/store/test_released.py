@@ -38,3 +38,10 @@ def test_a_released_project_opens(project, archive):
     assert "passed tasks" in project.run("import", "attempts.json").stdout
     assert "0 to run" in project.run("run", "set.jsonl", "-m", "m", "--no-gate").stderr
     assert project.board()["m"]["passed"] == 5
+    if (project.root / "queue.csv").exists():  # the formats that 0.1.0's archive lacks
+        project.run("review", "--import", "queue.csv")
+        assert project.board("reviewed")["m"]["passed"] == 2
+        assert (
+            len(json.loads(project.run("tasks", "list", "exported", "--format=json").stdout)) == 7
+        )
+        assert "index.html" in project.run("report", "set", "--output", "site").stdout
