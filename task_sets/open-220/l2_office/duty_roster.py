@@ -28,7 +28,7 @@ DAY, WEEK, MONTH = 48, 336, (1 << 48 * 31) - 1
 SHIFTS = {"D": (16, 32), "E": (32, 48), "N": (47, 64)}
 DAYS, GAPS = range(3, 29), range(11, 21)
 WEEKEND = sum((1 << 2 * DAY) - 1 << DAY * saturday for saturday in (12, 19))
-MOST, REASON = 2, "试管婴儿手术"
+MOST, ALLOWANCE, REASON = 2, 120, "试管婴儿手术"
 
 
 class Person(NamedTuple):
@@ -112,9 +112,8 @@ def loads(
     fits = [(n, v, after) for n, v in vacancies if room and (after := takes(person, v))]
     for at, (n, _, after) in enumerate(fits):
         time = after.work ^ person.work
-        pay = person.rate * (3 * time.bit_count() + (time & WEEKEND).bit_count()) + 480 * (
-            room == 3
-        )
+        pay = person.rate * (3 * time.bit_count() + (time & WEEKEND).bit_count())
+        pay += 4 * ALLOWANCE * (room == MOST)
         for taken, cost, work in loads(after, [fit[:2] for fit in fits[at + 1 :]], room - 1):
             yield taken | 1 << n, cost + pay, work
 
