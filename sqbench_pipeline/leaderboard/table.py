@@ -18,6 +18,11 @@ def percent(rate: float | None) -> str:
     return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"
 
 
+def measured(rate: float | None, row: Standing) -> float | None:
+    """An unfinished evaluation's rate is a lower bound, and a bound of zero tells nothing."""
+    return rate if rate or row.complete else None
+
+
 def amounts(costs: Mapping[str, Decimal], complete: bool) -> str:
     known = ", ".join(f"{plain(amount)} {code}" for code, amount in sorted(costs.items()))
     return (known or "0") if complete else f"{known} + unknown" if known else "unknown"
@@ -39,16 +44,16 @@ def cells(
     """The header and the rows. Columns that this set gives nothing to are left out."""
     columns: dict[str, _Column] = {"rank": lambda row: str(row.rank or "-"), "model": label}
     if industry and any(row.industry[industry] is not None for row in board):
-        columns[industry] = lambda row: percent(row.industry[industry])
+        columns[industry] = lambda row: _score(row.industry[industry], row)
     elif industry:
-        columns[f"{industry} pass@1"] = lambda row: percent(row.industry_pass_at_1[industry])
+        columns[f"{industry} pass@1"] = lambda row: _score(row.industry_pass_at_1[industry], row)
     elif any(row.weighted_pass_at_1 is not None for row in board):
-        columns["weighted"] = lambda row: percent(row.weighted_pass_at_1)
+        columns["weighted"] = lambda row: _score(row.weighted_pass_at_1, row)
     else:
-        columns["pass@1"] = lambda row: percent(row.pass_rate)
+        columns["pass@1"] = lambda row: _score(row.pass_rate, row)
     layers = [name for name in LAYERS if any(row.pass_at_1[name] is not None for row in board)]
     for name in layers if len(layers) > 1 and not industry else ():
-        columns[name] = lambda row, name=name: percent(row.pass_at_1[name])  # type: ignore[misc]
+        columns[name] = lambda row, name=name: _score(row.pass_at_1[name], row)  # type: ignore[misc]
     columns["passed"] = lambda row: f"{row.passed:,}/{row.planned:,}"
     columns["errors"] = lambda row: f"{row.status_counts.get('error', 0):,}"
     if any(row.risk_assessed for row in board):
@@ -61,6 +66,10 @@ def cells(
     if any(row.judges or row.judge_costs for row in board):
         columns["judge cost"] = lambda row: amounts(row.judge_costs, row.judge_costs_complete)
     return list(columns), [[cell(row) for cell in columns.values()] for row in board]
+
+
+def _score(rate: float | None, row: Standing) -> str:
+    return percent(measured(rate, row))
 
 
 def _risk(rate: float | None, assessed: int) -> str:

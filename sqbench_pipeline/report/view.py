@@ -7,7 +7,7 @@ from decimal import Decimal
 from urllib.parse import urlencode
 
 from sqbench_pipeline.leaderboard.standing import Standing
-from sqbench_pipeline.leaderboard.table import percent
+from sqbench_pipeline.leaderboard.table import measured, percent
 from sqbench_pipeline.money import plain
 from sqbench_pipeline.report.charts import interval_bar
 from sqbench_pipeline.report.facts import Board, Facts
@@ -65,6 +65,8 @@ class View:
 
     def rate(self, rate: float, row: Standing) -> str:
         """Until an evaluation is complete its rates can only rise."""
+        if measured(rate, row) is None:
+            return self.words("unknown")
         return percent(rate) if row.complete else f"≥\xa0{percent(rate)}"
 
     def interval(self, interval: Interval | None) -> str:
@@ -77,7 +79,8 @@ class View:
         text, spread = self.rate(score, row), self.interval(interval)
         bar = interval_bar(score, interval, f"{text} ({spread})" if interval else text)
         link = self.trials(text, row, segment=segment)
-        return [h("td.score", link), h("td.chart", bar), h("td.dim.left", spread)]
+        chart = h("td.chart", NOTHING if measured(score, row) is None else bar)
+        return [h("td.score", link), chart, h("td.dim.left", spread)]
 
     def unknown(self, key: str = "unknown") -> Html:
         return h("span.unknown", self.words(key))

@@ -12,7 +12,7 @@ from fakes.judged import saying, says_words, scored, tasks
 from fakes.rounds import Round, office_round, passing, said, short_tasks
 from sqbench_pipeline import report
 from sqbench_pipeline.leaderboard.ranking import standings
-from sqbench_pipeline.leaderboard.table import notes
+from sqbench_pipeline.leaderboard.table import cells, notes
 from sqbench_pipeline.report.building import write_report
 from sqbench_pipeline.report.language import Words, language_of
 from sqbench_pipeline.store.journal import now
@@ -60,6 +60,17 @@ def test_an_unfinished_model_has_a_lower_bound_and_no_rank(tmp_path):
     assert "cut incomplete ≥ 25.0%" in text_of(page, "board")
     assert "Risks were not assessed" in text_of(page, "risks")
     assert "0.0%" not in text_of(page, "risks")
+
+
+def test_a_model_with_no_task_run_has_no_score(tmp_path):
+    played = round_of(tmp_path, {"wrong": 0})
+    played.play("down", lambda _: None)
+    _, rows = cells(standings(played.store, played.name))
+    assert [row[1:4] for row in rows] == [["wrong", "0.0%", "0/40"], ["down", "-", "0/40"]]
+    board = text_of(built(played), "board")
+    assert "wrong 0.0%" in board
+    assert "down incomplete unknown" in board
+    assert "0.0%" not in (tmp_path / "site/model-2.html").read_text("utf-8")
 
 
 def test_a_verdict_goes_out_of_date_when_what_it_judged_changes(tmp_path):
