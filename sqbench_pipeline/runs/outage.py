@@ -30,7 +30,6 @@ class OutageWatch:
 
     def __init__(self) -> None:
         self._held: list[Ended] = []
-        self._answered = False
 
     @property
     def in_doubt(self) -> bool:
@@ -41,7 +40,6 @@ class OutageWatch:
         if fault == "account":
             raise StopSending(trial.attempted.trace.error)
         if fault is None:
-            self._answered = True
             self._release(ended_before=trial.started_at)
         if fault in (None, "unfit"):
             trial.record()
@@ -54,15 +52,10 @@ class OutageWatch:
             last, asked_at = self._held[-1], monotonic()
             if not await last.probe():
                 raise StopSending(last.attempted.trace.error)
-            self._answered = True
             self._release(ended_before=asked_at)
 
     async def finish(self) -> None:
-        """No later trial will vouch for the endpoint. A few faults among answers need no probe."""
-        faults = {trial.attempted.fault for trial in self._held}
-        isolated = faults == {"timeout"} or (self._answered and "unreachable" not in faults)
-        if isolated and not self.in_doubt:
-            self._release(ended_before=monotonic())
+        """No later trial will vouch for the endpoint, and earlier answers cannot."""
         await self.resolve()
 
     def _release(self, ended_before: float) -> None:

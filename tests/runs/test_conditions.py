@@ -45,16 +45,16 @@ def test_changed_inputs_are_refused_and_reuse_pays_only_for_them(project, endpoi
     project.write("set.jsonl", [{"prompt": "New. ANSWER=x", "expected": "x"}, *tasks])
     assert "tasks were added: 5" in project.run(*RUN, expect=2).stderr
     assert "what the model sees changed" in project.run("score", expect=2).stderr
-    assert len(server.requests) == 4
+    assert len(server.requests) == 5  # one is the probe
 
     for _ in range(2):
         project.run(*RUN, "--batch", "2", "--reuse", "set", "--no-gate")
-    assert [request.prompt for request in server.requests[4:]] == ["New. ANSWER=x"]
+    assert [request.prompt for request in server.requests[5:]] == ["New. ANSWER=x"]
     trials = project.trials("m@2")
     assert [t["reused_from"] for t in trials.values()] == [None] + ["m@set"] * 4
     assert [t["status"] for t in trials.values()].index("error") == 2
     row = project.board()["m"]
-    assert (row["batch"], row["rank"], row["passed"], row["requests"]) == ("2", 1, 4, 5)
+    assert (row["batch"], row["rank"], row["passed"], row["requests"]) == ("2", 1, 4, 6)
     assert project.board("set")["m"]["planned"] == 4
     project.run("check")
 

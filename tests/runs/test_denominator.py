@@ -11,6 +11,8 @@ from fakes.stub import Stub
 
 def test_errors_count_as_failures_and_are_shown(project, endpoint):
     def script(request):
+        if "Task" not in request.prompt:
+            return chat("OK")
         number = int(request.prompt.rpartition("=a")[2])
         return failure(500) if number >= 8 else chat("no") if number >= 6 else echo(request)
 
@@ -23,17 +25,17 @@ def test_errors_count_as_failures_and_are_shown(project, endpoint):
     row = project.board()["m"]
     assert (row["rank"], row["planned"], row["passed"], row["pass_at_1"]["L1"]) == (1, 10, 6, 0.6)
     assert row["status_counts"] == {"completed": 8, "error": 2}
-    assert (row["requests"], row["total_tokens"], row["costs_complete"]) == (12, 120, True)
-    assert len(server.requests) == 12
+    assert (row["requests"], row["total_tokens"], row["costs_complete"]) == (13, 135, True)
+    assert ["Task" in request.prompt for request in server.requests] == [True] * 12 + [False]
     assert (row["reliability"], row["hallucination_rate"]) == (None, None)
 
     server.script = echo
     project.run("run", "set.jsonl", "-m", "m", "--no-gate")
-    assert len(server.requests) == 12
+    assert len(server.requests) == 13
     project.run("run", "set.jsonl", "-m", "m", "--no-gate", "--retry-errors")
-    assert sorted(request.prompt[-2:] for request in server.requests[12:]) == ["a8", "a9"]
+    assert sorted(request.prompt[-2:] for request in server.requests[13:]) == ["a8", "a9"]
     row = project.board()["m"]
-    assert (row["passed"], row["requests"]) == (8, 14)
+    assert (row["passed"], row["requests"]) == (8, 15)
     report = json.loads(project.run("export", "m@set", "--format", "report").stdout)
     assert [len(part["errors"]) for part in report["suite"]["parts"]] == [2, 0]
 
