@@ -43,14 +43,19 @@ def sheets_of(data: bytes, file: str | PathLike[str]) -> dict[str, tuple[bool, I
             cause = "has no sound sheets; save it as an Excel Workbook, not as Strict Open XML"
             raise InputError(cause, file=file)
         reader.read()
-        # Libraries that write formulas leave 0 as the result, and ask for a calculation on load.
-        # openpyxl's own reading of this setting is true wherever it is absent.
-        settings = reader.archive.read(reader.parser.workbook_part_name)
-        uncalculated = b'fullCalcOnLoad="1"' in settings
+        uncalculated = is_uncalculated(reader)
         return {
             sheet.title: (sheet.sheet_state == "visible", _lines(sheet, uncalculated, file))
             for sheet in reader.wb.worksheets
         }
+
+
+def is_uncalculated(reader: Any) -> bool:
+    """Libraries that write formulas leave 0 as the result, and ask for a calculation on load.
+
+    openpyxl's own reading of this setting is true wherever it is absent.
+    """
+    return b'fullCalcOnLoad="1"' in reader.archive.read(reader.parser.workbook_part_name)
 
 
 @contextmanager

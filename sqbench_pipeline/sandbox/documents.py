@@ -73,14 +73,17 @@ def _converted(name: str, data: bytes) -> str | None:
 
 def _workbook(data: bytes) -> Iterator[str]:
     from openpyxl import load_workbook
+    from openpyxl.reader.excel import ExcelReader
 
-    book = load_workbook(BytesIO(data), read_only=True, keep_links=False)
+    from sqbench_pipeline.files.workbooks import is_uncalculated
+
+    reader = ExcelReader(BytesIO(data), read_only=True, keep_links=False)
+    reader.read()
     saved = load_workbook(BytesIO(data), read_only=True, keep_links=False, data_only=True)
-    # XlsxWriter saves 0 for a formula that it has not computed, and asks for a recalculation.
-    not_computed = (None, 0) if book.calculation and book.calculation.fullCalcOnLoad else (None,)
+    not_computed = (None, 0) if is_uncalculated(reader) else (None,)
     sheet: Any
     results: Any
-    for sheet, results in zip(book.worksheets, saved.worksheets, strict=True):
+    for sheet, results in zip(reader.wb.worksheets, saved.worksheets, strict=True):
         yield f"## Sheet: {sheet.title}" + ("" if sheet.sheet_state == "visible" else " (hidden)")
         sheet.reset_dimensions()  # The size that a file declares is often wrong.
         results.reset_dimensions()

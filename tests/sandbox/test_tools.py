@@ -2,6 +2,7 @@ import asyncio
 import io
 import os
 import re
+import zipfile
 
 import docx
 import pytest
@@ -109,3 +110,14 @@ def test_read_folder_takes_only_regular_files(tmp_path):
     assert read_folder(folder, 2) == {"d/\\xff": b"ok"}
     with pytest.raises(TooLarge):
         read_folder(folder, 1)
+
+
+def test_a_zero_that_excel_saved_is_a_result():
+    written, saved = io.BytesIO(), io.BytesIO()
+    with xlsxwriter.Workbook(written) as workbook:
+        workbook.add_worksheet("s").write_formula(0, 0, "=1-1")
+    with zipfile.ZipFile(written) as old, zipfile.ZipFile(saved, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b' fullCalcOnLoad="1"', b""))
+    assert as_text("a.xlsx", written.getvalue()) == "## Sheet: s\n=1-1"
+    assert as_text("a.xlsx", saved.getvalue()) == "## Sheet: s\n0 [=1-1]"
