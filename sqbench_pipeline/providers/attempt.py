@@ -9,17 +9,26 @@ import httpx
 
 from sqbench_pipeline.providers import faults
 from sqbench_pipeline.providers.billing import billed
-from sqbench_pipeline.providers.body import Body, Unreadable, cleaned
+from sqbench_pipeline.providers.body import Body, TooDeep, Unreadable, cleaned
 from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.providers.connection import BROKEN, Connection, never_sent, untrusted
 from sqbench_pipeline.providers.faults import Fault
 from sqbench_pipeline.providers.keys import Keys
 from sqbench_pipeline.providers.metering import Metered, RequestOutcome, Usage
-from sqbench_pipeline.providers.protocols.wire import MISSHAPEN, Failed, Json, Wire
+from sqbench_pipeline.providers.protocols.wire import (
+    MAX_DEPTH,
+    MISSHAPEN,
+    Failed,
+    Json,
+    Wire,
+    nests_deeper,
+)
 from sqbench_pipeline.providers.reply import Reply
 from sqbench_pipeline.providers.waits import hinted_s
 
 NOTHING = Usage(0, 0)
+# An answer came back and was paid for, so it is not asked for again.
+TOO_DEEP = Fault("unfit", f"the reply is {TooDeep()}")
 MAX_ERROR_CHARS = 600
 # Far more than is shown, so that this first cut cannot leave half a key in view.
 MAX_EXAMINED_CHARS = 65_536
@@ -77,10 +86,14 @@ class Attempt:
             # Only the type: a parser's message quotes bytes, which it may have cut in mid-key.
             name = type(error.__cause__ or error).__name__
             cut = Fault("service", f"the connection broke after sending ({name})", retry=True)
+        except RecursionError:
+            cut = TOO_DEEP
         except MISSHAPEN:
             cut = Fault("service", "the stream holds an event that cannot be read", retry=True)
         try:
             return self._interpret(self._body.parsed(), cut)
+        except TooDeep:
+            return TOO_DEEP
         except MISSHAPEN:
             said = f"not a reply in the {self._config.protocol} protocol: {self._body.text}"
             return Fault("service", self._shown(said), retry=True)
@@ -91,10 +104,11 @@ class Attempt:
         if body is None:
             self._outcome = "timeout" if cut.meaning == "timeout" else "broken"
             return cut
-        self._envelope = {**cleaned(body, self._keys.redact)}
-        body = self._envelope
-        with suppress(*MISSHAPEN):
-            self._usage = self._wire.usage(body)
+        try:
+            body = self._open(body)
+        except TooDeep:  # The rest of it still says what it cost.
+            self._open({k: v for k, v in body.items() if not nests_deeper(v, MAX_DEPTH - 1)})
+            raise
         # Some gateways put a bare code and message where the reply should be.
         if body.get("error") or str(body.get("code") or 0) not in ("0", "200"):
             said = faults.summary(body)
@@ -112,6 +126,12 @@ class Attempt:
             self._usage = None
         self._outcome = "answered"
         return Reply(message, reply.finish, self._usage, reply.detail)
+
+    def _open(self, body: Any) -> Json:
+        self._envelope = {**cleaned(body, self._keys.redact)}
+        with suppress(*MISSHAPEN):
+            self._usage = self._wire.usage(self._envelope)
+        return self._envelope
 
     def _refusal(self, status: int, said: str) -> Fault:
         assert self._response is not None

@@ -21,6 +21,11 @@ class Unreadable(Exception):
     """The reply is too large, or is not what its headers say."""
 
 
+class TooDeep(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"nested more than {MAX_DEPTH} levels deep")
+
+
 class Body:
     """What has arrived so far, which outlives a connection that breaks."""
 
@@ -28,19 +33,20 @@ class Body:
         self._wire = wire
         self._limit = MAX_BODY_BYTES
         self._fold: Fold | None = None
-        self._ended = False
+        self._succeeded = self._ended = False
         self._error: Json | None = None
         self.text = ""
 
     async def read(self, response: httpx.Response, streamed: bool) -> None:
         """The first bytes decide the form, because servers ignore `stream` and mislabel bodies."""
+        self._succeeded = response.is_success
         async with aclosing(self._chunks(response)) as chunks:
             first = b""
             async for chunk in chunks:
                 if first := chunk.lstrip().removeprefix(b"\xef\xbb\xbf"):
                     break
             streamed = streamed or first.startswith((b"data:", b"event:", b":"))
-            if streamed and response.is_success and first[:1] not in b"{[<":
+            if streamed and self._succeeded and first[:1] not in b"{[<":
                 await self._read_events(first, chunks)
             else:
                 data = b"".join([first, *[chunk async for chunk in chunks]])
@@ -54,7 +60,11 @@ class Body:
             return None
         try:
             return decode(self.text) or self.text
-        except (ValueError, RecursionError):
+        except ValueError:
+            return self.text
+        except RecursionError:
+            if self._succeeded and self.text.startswith("{"):
+                raise TooDeep from None
             return self.text
 
     async def _read_events(self, first: bytes, rest: AsyncIterator[bytes]) -> None:
@@ -121,7 +131,7 @@ async def unpacked(response: httpx.Response, max_packed: int) -> AsyncGenerator[
 def cleaned(value: Any, redact: Callable[[str], str], room: int = MAX_DEPTH) -> Any:
     """JSON with no key in it, and with halves of characters joined or else replaced by U+FFFD.
 
-    Raises ValueError if it nests deeper than `room`.
+    Raises TooDeep if it nests deeper than `room`.
     """
     if isinstance(value, str):
         if not value.isascii():
@@ -130,7 +140,7 @@ def cleaned(value: Any, redact: Callable[[str], str], room: int = MAX_DEPTH) -> 
     if not isinstance(value, dict | list):
         return value
     if not room:
-        raise ValueError(f"nested more than {MAX_DEPTH} levels deep")
+        raise TooDeep
     if isinstance(value, list):
         return [cleaned(item, redact, room - 1) for item in value]
     return {cleaned(name, redact): cleaned(item, redact, room - 1) for name, item in value.items()}

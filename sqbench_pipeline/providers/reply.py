@@ -20,7 +20,7 @@ class Reply:
 FaultKind = Literal[
     "account",  # a rejected key or model name, or a spent quota: no task can succeed
     "rejected",  # this request was refused: a parameter's fault, or the task's
-    "unfit",  # surely this task's own fault, such as a prompt too long for the model
+    "unfit",  # surely this task's own fault, such as too long a prompt or too deep a reply
     "unreachable",  # no connection, or throttled to the end
     "service",  # 5xx, or a reply that broke off or made no sense
     "timeout",

@@ -227,3 +227,15 @@ def test_headers_and_the_urls_query_are_sent(caller, endpoint):
     assert request.path == "/v1/chat/completions?api-version=1"
     assert (request.headers["x-title"], request.headers["api-key"]) == ("t", caller.key)
     assert "authorization" not in request.headers
+
+
+@pytest.mark.parametrize(
+    ("form", "levels", "usage"),
+    [("{}", 230, Usage(10, 5)), ("{}", 100_000, None), ("data: {}\n\n", 100_000, None)],
+)
+def test_a_reply_that_nests_too_deep_is_paid_for_once(caller, endpoint, form, levels, usage):
+    text = json.dumps(chat("DEEP").body).replace('"DEEP"', "[" * levels + "]" * levels)
+    server = endpoint(lambda _: Response(form.format(text).encode()))
+    fault = caller.ask(server)
+    assert (fault.kind, str(fault)) == ("unfit", "the reply is nested more than 100 levels deep")
+    assert [m.usage for m in caller.metered] == [usage]

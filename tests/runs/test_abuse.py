@@ -45,7 +45,7 @@ def test_hostile_replies(project, endpoint):
         "stream": (Response(repeat(event)), "larger than 128 MiB"),
         "packed": (Response(gzip.compress(b" " * 2**26, 1), headers=GZIP), "larger than 32 MiB"),
         "objects": (Response(chain([b"["], repeat(b"{}," * 2**16))), "brackets"),
-        "nested": (chat("ok", reasoning_details=nested), "not a reply"),
+        "nested": (chat("ok", reasoning_details=nested), "more than 100 levels"),
     }
     replies = {name: response for name, (response, _) in refused.items()} | {
         "answer": chat(DEEP),
