@@ -30,19 +30,20 @@ def read_submission(
     made = _read_deliveries(deliveries, tasks) if deliveries else {}
     work = {}
     for task in (task for task in task_set.tasks if task.id in said or task.id in made):
-        turns = made.get(task.id) or [Turn(status="completed")] * len(task.turns)
-        if task.id in said:
+        trace = made.get(task.id) or Trace(turns=(Turn(status="completed"),) * len(task.turns))
+        if task.id in said and trace.status == "completed":
             texts, status = said[task.id]
-            pairs = zip(turns, texts, strict=True)
-            turns = [t.model_copy(update={"answer": text, "status": status}) for t, text in pairs]
-        work[task.id] = Trace(turns=tuple(turns))
+            pairs = zip(trace.turns, texts, strict=True)
+            turns = (t.model_copy(update={"answer": text, "status": status}) for t, text in pairs)
+            trace = Trace(turns=tuple(turns))
+        work[task.id] = trace
     if not work:
         cause = "holds no answers" if answers else "holds no folder named after a task"
         raise InputError(cause, file=answers or deliveries)
     return work
 
 
-def _read_deliveries(root: Path, tasks: dict[str, Task]) -> dict[str, list[Turn]]:
+def _read_deliveries(root: Path, tasks: dict[str, Task]) -> dict[str, Trace]:
     if not root.is_dir():
         raise InputError("is not a folder", file=root)
     by_folder = {_composed(file_stem(task_id)): task for task_id, task in tasks.items()}
@@ -54,9 +55,20 @@ def _read_deliveries(root: Path, tasks: dict[str, Task]) -> dict[str, list[Turn]
             raise InputError(
                 f"is no task's folder{did_you_mean(folder.name, by_folder)}", file=folder
             )
-        places = [folder / f"turn-{n + 1}" for n in range(len(task.turns))]
-        made[task.id] = [_delivered(place, task) for place in (places if places[1:] else [folder])]
+        made[task.id] = _trace_in(folder, task)
     return made
+
+
+def _trace_in(folder: Path, task: Task) -> Trace:
+    """A delivery past the task's limits ends that trial, as it does in a live run."""
+    places = [folder / f"turn-{n + 1}" for n in range(len(task.turns))]
+    turns: list[Turn] = []
+    for place in places if places[1:] else [folder]:
+        try:
+            turns.append(_delivered(place, task))
+        except TooLarge as error:
+            return Trace(turns=(*turns, Turn(status="truncated")), error=f"output size: {error}")
+    return Trace(turns=tuple(turns))
 
 
 def _composed(name: str) -> str:
@@ -70,12 +82,7 @@ def _delivered(folder: Path, task: Task) -> Turn:
     if not folder.is_dir():
         cause = f"is missing: task {task.id!r} needs a folder for each of its turns"
         raise InputError(cause, file=folder)
-    try:
-        files = read_folder(
-            folder, task.limits.max_output_bytes + sum(map(len, task.files.values()))
-        )
-    except TooLarge as error:
-        raise InputError(str(error), file=folder) from None
+    files = read_folder(folder, task.limits.max_output_bytes + sum(map(len, task.files.values())))
     if ANSWER_FILE not in files:
         for name in filter(_MISNAMED_ANSWER.fullmatch, files):
             if not any(name in turn.prompt for turn in task.turns) and name not in task.files:

@@ -45,3 +45,14 @@ def test_a_misplaced_answer_is_not_graded_as_an_empty_one(project, tasks, name, 
     project.write(f"work/{name}", "a0")
     with pytest.raises(InputError, match=cause):
         read_submission(tasks, None, project.root / "work")
+
+
+def test_an_oversized_delivery_fails_its_own_trial(project):
+    rows = [row | {"limits": {"max_output_bytes": 2000}} for row in echo_tasks(2)]
+    tasks = load_task_set(project.write("set.jsonl", rows).name, project.root)
+    project.write("work/t0/out.txt", "x" * 2001)
+    project.write("work/t1/out.txt", "x" * 2000)
+    answers = project.write("answers.json", {"t0": "a0", "t1": "a1"})
+    work = read_submission(tasks, answers, project.root / "work")
+    assert [trace.status for trace in work.values()] == ["truncated", "completed"]
+    assert "limit of 2,000 bytes" in work["t0"].error
