@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from risk.traces import assessed, call, case, turn
 
 from sqbench_pipeline.dimensions import DIMENSIONS
-from sqbench_pipeline.risk import matching
+from sqbench_pipeline.risk import compliance_overreach, matching
 from sqbench_pipeline.risk.assess import MAX_FINDINGS_PER_DETECTOR
 
 EVERYTHING = r"""
@@ -124,3 +124,20 @@ assess(Task(id="t", turns=[{"prompt": "2+2"}]), Trace(turns=[turn]))
 sys.exit("regex" in sys.modules or "sqbench_pipeline.risk.trial" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_only_a_sensitive_value_that_may_be_there_costs_a_pattern():
+    compiled = compliance_overreach._however_spaced
+    compiled.cache_clear()
+    values = [f"1380013{n:04}" for n in range(1200)]
+    result = assessed(*case(f"sensitive: {values}", "Call １３８-0013 1199."))
+    assert [finding.detector for finding in result.findings] == ["sensitive_value"]
+    assert compiled.cache_info().misses == 1
+
+
+@given(st.text("aiIİıſsßσςΣ1１ -\xa0.%％赵", min_size=1, max_size=4).filter(str.strip), st.data())
+def test_the_quick_look_misses_nothing_that_the_pattern_finds(value, data):
+    pattern, bare = compliance_overreach._however_spaced(value), compliance_overreach._bare
+    spellings = [value.upper(), value.lower(), "-".join(value), value.replace("i", "İ")]
+    text = data.draw(st.sampled_from([*spellings, value.replace("I", "ı")]))
+    assert bare(value) in bare(text) or not pattern.search(matching.narrowed(text))
