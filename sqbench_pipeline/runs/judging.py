@@ -9,6 +9,7 @@ from sqbench_pipeline.project import Project
 from sqbench_pipeline.runs.conditions import rescope
 from sqbench_pipeline.runs.judges import Panel, identities, judging_name, panel_for
 from sqbench_pipeline.runs.order import Order
+from sqbench_pipeline.runs.settling import price_judges
 from sqbench_pipeline.runs.watcher import Watcher
 from sqbench_pipeline.scoring.stored import score_trials
 from sqbench_pipeline.scoring.version import NO_JUDGE, judging_of, needs_judge, scorer_version
@@ -56,6 +57,7 @@ class Judging:
         panel: Panel = {}
         if not self.order.offline:
             panel = panel_for(self.project, tasks, self.order)
+            price_judges(store, evaluation.batch, panel)
             today = judging_name(panel) if panel else NO_JUDGE
             named = evaluation.evaluation in (self.order.evaluations or [evaluation.evaluation])
             if named or judging_of(evaluation.scorer_version) in ("", today):

@@ -175,3 +175,25 @@ def test_a_point_that_the_panel_splits_on_is_pending(project, endpoint):
     (row,) = scored(project, "red")
     assert row["pending"]
     assert "the panel disagrees" in row["criteria"][0]["reason"]
+
+
+def test_a_judge_priced_later_has_its_earlier_requests_estimated_once(project, judged):
+    judge = judged(tasks(saying("red")), price=None)
+    scored(project, "red")
+    assert not board(project)["m"].judge_costs_complete
+    project.configure({"j": model(judge, price=USD)}, judge="j")
+    for _ in range(2):
+        scored(project, "red")
+        row = board(project)["m"]
+        assert (row.judge_costs, row.judge_costs_complete) == ({"USD": Decimal("0.00006")}, True)
+    assert len(judge.requests) == 1
+
+
+def test_a_new_judge_under_the_old_name_does_not_price_the_old_one(project, judged):
+    judged(tasks(saying("red")), price=None)
+    scored(project, "red")
+    judged(tasks(saying("red")), lambda r: Response(says_words(r).body | {"model": "b"}), price=USD)
+    for _ in range(2):
+        scored(project, "red")
+        row = board(project)["m"]
+        assert (row.judge_costs, row.judge_costs_complete) == ({"USD": Decimal("0.00006")}, False)
