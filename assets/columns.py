@@ -1,10 +1,11 @@
 """Each asset's columns, as the store's own schema declares them."""
 
 from functools import cache
-from importlib.resources import files
 
 import dagster as dg
 import duckdb
+
+from sqbench_pipeline.store.database import schema
 
 
 def with_columns(asset: dg.AssetsDefinition) -> dg.AssetsDefinition:
@@ -20,7 +21,7 @@ def with_columns(asset: dg.AssetsDefinition) -> dg.AssetsDefinition:
 @cache
 def _tables() -> dict[str, list[dg.TableColumn]]:
     with duckdb.connect() as empty:
-        empty.execute((files("sqbench_pipeline.store") / "schema.sql").read_text("utf-8"))
+        empty.execute(schema())
         rows = empty.execute(
             """SELECT table_name, column_name, data_type, is_nullable FROM duckdb_columns()
             WHERE NOT internal ORDER BY column_index"""

@@ -4,11 +4,11 @@ import dagster as dg
 from pydantic import Field
 
 from sqbench_pipeline.project import Project
-from sqbench_pipeline.resources.project import _InProject
+from sqbench_pipeline.resources.project import InProject
 from sqbench_pipeline.runs.judging import Judging
 
 
-class JudgeResource(_InProject):
+class JudgeResource(InProject):
     """What is left unset here follows the run's configuration of `trials`, so one cap serves."""
 
     no_judge: bool = Field(default=False, description="Score without the judge criteria.")

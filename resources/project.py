@@ -13,21 +13,21 @@ def project_root(given: str | os.PathLike[str] | None) -> Path:
     return Path(given or os.environ.get("SQBENCH_PROJECT") or ".").resolve()
 
 
-class _InProject(dg.ConfigurableResource):  # type: ignore[type-arg]
+class InProject(dg.ConfigurableResource):  # type: ignore[type-arg]
     root: str | None = None
 
     def _root(self) -> Path:
         return project_root(self.root)
 
 
-class ModelsResource(_InProject):
+class ModelsResource(InProject):
     """sqbench.yaml and .env in `root`, else in $SQBENCH_PROJECT, else in the working folder."""
 
     def create_resource(self, context: dg.InitResourceContext) -> Project:
         return Project(self._root())
 
 
-class StoreResource(_InProject):
+class StoreResource(InProject):
     """The journals and the DuckDB file of the project in `root`."""
 
     def create_resource(self, context: dg.InitResourceContext) -> Store:

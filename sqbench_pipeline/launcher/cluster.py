@@ -19,7 +19,7 @@ from sqbench_pipeline.launcher import services
 from sqbench_pipeline.launcher.forking import GRACE_S
 from sqbench_pipeline.launcher.instance import SETTINGS_BUT_STORAGE, reopened
 from sqbench_pipeline.launcher.queueing import QueueingLauncher
-from sqbench_pipeline.launcher.ui import serve
+from sqbench_pipeline.launcher.ui import STOP_SIGNALS, serve
 from sqbench_pipeline.project import Project
 from sqbench_pipeline.store.store import Store
 
@@ -110,11 +110,13 @@ def _home(project: Project, store: Store) -> Iterator[tuple[Path, IO[bytes]]]:
     with store.lock("dagster"):
         if not (home / "dagster.yaml").exists():
             home.mkdir(parents=True, exist_ok=True)
-            (home / "dagster.yaml").write_text(_SETTINGS, "utf-8")
+            # Half a file would be taken for the user's own settings from then on.
+            (home / "dagster.new").write_text(_SETTINGS, "utf-8")
+            (home / "dagster.new").replace(home / "dagster.yaml")
     os.environ.update(
         DAGSTER_HOME=str(home), DAGSTER_DISABLE_TELEMETRY="1", SQBENCH_PROJECT=str(project.root)
     )
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, _leave_once)
     with (home / f"{socket.gethostname()}.log").open("ab") as log:
         yield home, log
@@ -122,7 +124,7 @@ def _home(project: Project, store: Store) -> Iterator[tuple[Path, IO[bytes]]]:
 
 def _leave_once(*_: object) -> None:
     """`make` and the terminal may each send a signal, and the second must not stop the cleaning."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: None)
     sys.exit(0)
 

@@ -28,7 +28,7 @@ from sqbench_pipeline.assets.origins import PART_OF
 DEFINITIONS = "sqbench_pipeline.definitions"
 GRACE_S = 10
 _OURS = {"sqbench/launcher": "fork"}
-_UNFINISHED = [dg.DagsterRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
+UNFINISHED = [dg.DagsterRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
 _FORKS = multiprocessing.get_context("forkserver")
 _PRELOADED = [__name__, DEFINITIONS, "httpx_aiohttp"]
 
@@ -60,7 +60,7 @@ class ForkingLauncher(RunLauncher, ConfigurableClass):
 
         _FORKS.set_forkserver_preload(_PRELOADED)
         forkserver.ensure_running()
-        for run_id in self._instance.get_run_ids(dg.RunsFilter(tags=_OURS, statuses=_UNFINISHED)):
+        for run_id in self._instance.get_run_ids(dg.RunsFilter(tags=_OURS, statuses=UNFINISHED)):
             self._close(run_id)
 
     def launch_run(self, context: LaunchRunContext) -> None:

@@ -15,13 +15,13 @@ from dagster_celery.launcher import CeleryRunLauncher  # type: ignore[import-not
 from filelock import BaseFileLock, Timeout
 
 from sqbench_pipeline.assets.origins import PART_OF
+from sqbench_pipeline.launcher.forking import UNFINISHED
 from sqbench_pipeline.store.store import Store
 
 MOST_TAKEOVERS = 3
 TAKEOVERS = "sqbench/takeovers"
 WORKER = "sqbench/worker"
 _TASK = "dagster-celery/task_id"
-_UNFINISHED = [dg.DagsterRunStatus[name] for name in ("STARTING", "STARTED", "CANCELING")]
 
 
 def task_lock(store: Store, task_id: str) -> BaseFileLock:
@@ -57,7 +57,7 @@ class QueueingLauncher(CeleryRunLauncher):  # type: ignore[misc, unused-ignore]
         return len(self.celery.control.ping(limit=most))
 
     def take_up_lost_runs(self, store: Store) -> None:
-        for run in self._instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED)):
+        for run in self._instance.get_runs(dg.RunsFilter(statuses=UNFINISHED)):
             if _TASK in run.tags and self._has_no_worker(store, run):
                 again = self._instance.get_run_by_id(run.run_id)  # it may have just finished
                 if again and not again.is_finished:
@@ -77,7 +77,7 @@ class QueueingLauncher(CeleryRunLauncher):  # type: ignore[misc, unused-ignore]
     def _take_up(self, run: dg.DagsterRun) -> None:
         """The run keeps its ID, so its backfill goes on. Only missing trials are sent."""
         instance, count = self._instance, int(run.tags.get(TAKEOVERS, 0)) + 1
-        inner = dg.RunsFilter(tags={PART_OF: run.run_id}, statuses=_UNFINISHED)
+        inner = dg.RunsFilter(tags={PART_OF: run.run_id}, statuses=UNFINISHED)
         for part in instance.get_runs(inner):
             instance.report_run_failed(part, "Its worker died.")
         if run.status == dg.DagsterRunStatus.CANCELING:

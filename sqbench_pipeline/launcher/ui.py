@@ -32,6 +32,7 @@ from sqbench_pipeline.store.store import Store
 
 LOCATION = "sqbench"
 RELOAD_S = 60
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _LOCAL = ("127.0.0.1", "localhost")
 
 
@@ -54,7 +55,7 @@ def serve(
     with store.lock("dagster"):
         instance.add_dynamic_partitions(EVALUATIONS, possible_evaluations(store, project))
     stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stop.set())
     with ExitStack() as stack:
         if forks:
