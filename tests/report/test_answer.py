@@ -8,6 +8,7 @@ from string import Formatter
 
 import pytest
 
+from fakes.endpoint import chat
 from fakes.judged import saying, says_words, scored, tasks
 from fakes.rounds import Round, office_round, passing, said, short_tasks
 from sqbench_pipeline import report
@@ -95,6 +96,15 @@ def test_a_verdict_goes_out_of_date_when_what_it_judged_changes(tmp_path):
     assert "sets no bar for quality" in text_of(built(played))
     played.gate("a", no_gate=True)
     assert "Not gated" in text_of(built(played))
+
+
+def test_a_judge_that_reports_no_usage_has_unknown_tokens(project, endpoint):
+    project.configure({"j": endpoint(lambda _: chat("?", usage=None))}, judge="j")
+    project.write("set.jsonl", tasks(saying("red")))
+    scored(project, "red")
+    write_report(Store.at(project.root), "b", project.root / "site")
+    page = (project.root / "site/model-1.html").read_text("utf-8")
+    assert f"{Words('en')('judge_tokens')} unknown" in text_of(page, "diagnostics")
 
 
 def test_a_judge_is_named_with_its_spend_and_never_its_address(project, endpoint):

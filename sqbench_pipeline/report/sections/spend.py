@@ -66,7 +66,9 @@ def diagnostics(view: View, *, exact: bool) -> dict[str, Callable[[Standing], Co
         columns[w("judge_cost")] = lambda r: view.money(
             r.judge_costs, r.judge_costs_complete, exact=exact
         )
-        columns[w("judge_tokens")] = lambda each: f"{each.judge_tokens:,}"
+        columns[w("judge_tokens")] = lambda r: (
+            f"{r.judge_tokens:,}" if r.judge_tokens or r.judge_costs_complete else view.unknown()
+        )
     return columns
 
 
