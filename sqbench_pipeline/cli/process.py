@@ -23,8 +23,8 @@ def short_lived() -> Iterator[None]:
     def leave() -> None:
         if isinstance(code, int):
             with suppress(OSError):  # Python's own exit then reports it
-                sys.stdout.flush()
-                sys.stderr.flush()
+                for stream in filter(None, (sys.stdout, sys.stderr)):
+                    stream.flush()
                 os._exit(code)
 
     gc.set_threshold(START_UP_OBJECTS)

@@ -30,7 +30,7 @@ def command(
         list[IndustryChoice] | None, Option(help="Send only this industry.")
     ] = None,
     task: Annotated[list[str] | None, Option(metavar="ID", help="Send only this task.")] = None,
-    concurrency: Annotated[int | None, Option(min=1, max=1024, help="For each model.")] = None,
+    concurrency: Annotated[int | None, Option(min=1, max=4096, help="For each model.")] = None,
     budget: BudgetOption = None,
     policy: Annotated[str | None, Option(help="A gate policy: a file or a shipped name.")] = None,
     baseline: Annotated[

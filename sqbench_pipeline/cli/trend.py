@@ -58,7 +58,7 @@ def put_trend(trend: "Trend") -> None:
     rows = [
         (
             each.batch,
-            percent(each.score),
+            percent(each.score if each.score or each.interval else None),
             interval_text(each.interval),
             f"{each.passed:,}/{each.planned:,}",
             f"{each.reused:,}",

@@ -120,9 +120,12 @@ def default_policy(case_ids: Iterable[str]) -> Policy:
     return _built_in("every-task-passes-v1", case_ids, 1.0)
 
 
+COMPLETENESS = "complete-evaluation-v1"
+
+
 def completeness_policy(case_ids: Iterable[str]) -> Policy:
     """Every task must have run and have a score."""
-    return _built_in("complete-evaluation-v1", case_ids, 0.0)
+    return _built_in(COMPLETENESS, case_ids, 0.0)
 
 
 def _built_in(name: str, case_ids: Iterable[str], rate: float) -> Policy:

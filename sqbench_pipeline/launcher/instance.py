@@ -83,14 +83,14 @@ def history_errors(store: Store) -> Iterator[None]:
     """Say what to do when Dagster's own database fails, however deep its error is wrapped."""
     try:
         yield
+    except InputError:
+        raise
     except Exception as error:
         cause: BaseException | None = error
-        while cause and not isinstance(cause, sqlite3.DatabaseError | InputError):
+        while cause and not isinstance(cause, sqlite3.DatabaseError):
             cause = cause.__cause__ or cause.__context__
         if cause is None:
             raise
-        if isinstance(cause, InputError):
-            raise cause from None
         raise StoreError(
             f"cannot be used ({cause}). If the disk is full, free some space. If it is damaged, "
             "delete this folder, which holds Dagster's run history and no result. Then run the "

@@ -2,7 +2,7 @@
 
 import shlex
 
-from sqbench_pipeline.gate.policy import completeness_policy
+from sqbench_pipeline.gate.policy import COMPLETENESS
 from sqbench_pipeline.gate.verdict import Verdict
 from sqbench_pipeline.names import model_and_batch
 from sqbench_pipeline.operations.schedules import opened_by, schedule_of
@@ -24,7 +24,7 @@ def last_accepted(store: Store, evaluation: str) -> str | None:
         GROUP BY evaluation, batch HAVING arg_max(passed, decided_at) ORDER BY batch DESC""",
         model,
         batch,
-        completeness_policy(["any"]).name,
+        COMPLETENESS,
     )
     return next((name for name, other in accepted if opened_by(other) == opened_by(batch)), None)
 

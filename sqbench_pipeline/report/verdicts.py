@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from sqbench_pipeline.exchange.gate_report import stored_report
-from sqbench_pipeline.gate.policy import completeness_policy
+from sqbench_pipeline.gate.policy import COMPLETENESS
 from sqbench_pipeline.store.database import Row
 from sqbench_pipeline.store.store import Store
 
@@ -45,7 +45,7 @@ def state_of(verdict: Verdict | None) -> State:
     if not verdict.passed:
         return "failed"
     # `--no-gate` passes any finished evaluation, which must not read as an approval.
-    return "ungated" if verdict.policy == completeness_policy(["any"]).name else "passed"
+    return "ungated" if verdict.policy == COMPLETENESS else "passed"
 
 
 def latest_verdicts(

@@ -54,10 +54,6 @@ class OutageWatch:
                 raise StopSending(last.attempted.trace.error)
             self._release(ended_before=asked_at)
 
-    async def finish(self) -> None:
-        """No later trial will vouch for the endpoint, and earlier answers cannot."""
-        await self.resolve()
-
     def _release(self, ended_before: float) -> None:
         while self._held and self._held[0].ended_at <= ended_before:
             self._held.pop(0).record()

@@ -44,9 +44,9 @@ class Sender:
         async with asyncio.TaskGroup() as workers:
             for _ in range(min(self.slots.limit, len(work))):
                 workers.create_task(self._work_through(queue))
-        if await self.slots.take(lambda: not self._stopped):  # for a last probe
+        if await self.slots.take(lambda: not self._stopped):  # no later answer will vouch for it
             try:
-                await self._watch.finish()
+                await self._watch.resolve()
             except StopSending as stop:
                 self._pause(stop)
 

@@ -1,8 +1,9 @@
 """The statistics of a stored batch."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.leaderboard.ranking import standings
@@ -57,7 +58,8 @@ def board_with_statistics(
     with store.snapshot():
         name = batch_named(store, batch).batch
         if text := store.db.kept.texts.get(key := f"board {name} {industry}"):
-            return TypeAdapter(Board).validate_json(text)
+            with suppress(ValidationError):
+                return TypeAdapter(Board).validate_json(text)
         if industry and not (
             industry in INDUSTRIES and layout_of(store, name).has(f"L3-{industry}")
         ):

@@ -38,7 +38,7 @@ class Scope:
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return self.store.column(*self.query(sql, *parameters))
 
-    def query(self, sql: str, *parameters: object) -> tuple[str, *tuple[object, ...]]:
+    def query(self, sql: str, *parameters: object) -> tuple[Any, ...]:
         return _narrowed(sql, len(parameters) + 1), *parameters, f"|{'|'.join(self.evaluations)}|"
 
 

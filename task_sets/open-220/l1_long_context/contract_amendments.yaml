@@ -90,8 +90,8 @@ en:
     negotiation period: "Only when it has run may a dispute go to arbitration."
   say:
     recital:
-      - "With the port congested, the Seller asked for a {name} of {n} days, which the Buyer declined."
-      - "An audit noted that a {name} of {n} days is usual in the trade, for information only."
+      - "With the port congested, the Seller asked for the {name} to be {n} days, which the Buyer declined."
+      - "An audit noted that the usual {name} in the trade is {n} days, for information only."
       - "An early draft, since dropped, put the {name} at {n} days."
       - "The Buyer's new finance system wrongly showed the {name} as {n} days; staff have been told."
     closing:
