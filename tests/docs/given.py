@@ -117,7 +117,6 @@ def _remove_the_time_limit(root):
     policy.write_text("".join(x for x in lines if "max_p95_duration_ms" not in x), "utf-8")
 
 
-TYPED = {"sqbench review --audit 50": "y\nIt gives 1280.\n"}
 AFTER_LINE = {
     "sqbench attempts plan": lambda root: _fill_in(
         root / "attempts/record-template.csv", status="completed", passed="true", elapsedMs="900"

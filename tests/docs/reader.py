@@ -74,7 +74,7 @@ class Reader(Folder):
         # Excel on a Chinese system saves CSV as GBK.
         self.write(name, text.encode("gbk") if name.endswith(".csv") else text)
 
-    def enter(self, line, typed=""):
+    def enter(self, line):
         """Run one line of shell, which must exit 0. Gives its output, or None if it is not run."""
         words = shlex.split(Template(line).safe_substitute(self.env), comments=True)
         if any(re.match(pattern, " ".join(words)) for pattern in NOT_RUN):
@@ -84,20 +84,20 @@ class Reader(Folder):
                 self.env |= dict(each.replace("...", KEY).split("=", 1) for each in settings)
                 return ""
             case ["sqbench", *arguments, ">", file]:
-                self.write(file, self.sqbench(arguments, typed))
+                self.write(file, self.sqbench(arguments))
                 return ""
             case ["sqbench", *arguments]:
-                return self.sqbench(arguments, typed)
+                return self.sqbench(arguments)
         raise AssertionError(f"cannot run `{line}`: add it to NOT_RUN, with the reason")
 
-    def sqbench(self, arguments, typed):
+    def sqbench(self, arguments):
         if (settings := self.root / "sqbench.yaml").exists():
             local = re.sub(r'https://[^\s"]+', self.server.url, settings.read_text("utf-8"))
             self.write("sqbench.yaml", local)
         if arguments[0] == "run" and SHIPPED & set(arguments):
             arguments = [*arguments, "--dry-run"]
         if arguments[0] in START_DAGSTER and READ_ONLY.isdisjoint(arguments):
-            shown = self.run(*arguments, stdin=typed).stdout
+            shown = self.run(*arguments).stdout
         else:
             shown = self._in_process(arguments)
         self.shown += shown

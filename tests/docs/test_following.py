@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from docs.fragments import CHECKS, NOT_CHECKED_HERE
-from docs.given import AFTER_LINE, BEFORE_PAGE, TYPED, a_project
+from docs.given import AFTER_LINE, BEFORE_PAGE, a_project
 from docs.pages import CRITERION, DETECTOR, PAGES, PROTOCOL, Block, blocks
 from docs.reader import Reader, knowing
 
@@ -31,7 +31,7 @@ ON_THEIR_OWN = [page for page in PAGES if page not in ("running", *QUICK_STARTS,
 SHOWS = {
     "agent-tasks": "set_status",
     "judge": "Says that the hotel bill is over the limit",
-    "review": "1 of 1",
+    "review": "Gives the excess",
 }
 
 
@@ -43,7 +43,7 @@ def run_shell(reader, block):
     else:
         steps = [(line, "") for line in text.splitlines() if line.partition("#")[0].strip()]
     for line, printed in steps:
-        assert printed in (reader.enter(line, TYPED.get(line, "")) or "")
+        assert printed in (reader.enter(line) or "")
         for start, by_hand in AFTER_LINE.items():
             if line.startswith(start):
                 by_hand(reader.root)
