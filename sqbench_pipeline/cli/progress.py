@@ -42,7 +42,8 @@ class _Line:
         parts = [f"{done:,}/{self.total:,}", f"{counts['passed']:,} passed"]
         if counts["to grade"]:
             parts.append(f"{counts['to grade']:,} to grade")
-        parts += [f"{counts['errors']:,} errors", amounts(dict(self.spend), not counts["unknown"])]
+        cost = amounts(dict(self.spend), not counts["unknown"])
+        parts += [f"{counts['errors']:,} errors", f"cost {cost}"]
         if 0 < done < self.total:
             left = (monotonic() - self.started) / done * (self.total - done)
             parts.append(f"{timedelta(seconds=round(left))} left")

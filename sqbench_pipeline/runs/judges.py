@@ -28,8 +28,8 @@ def panel_for(project: Project, tasks: Collection[Task], order: Order) -> Panel:
         return panel
     needing = [task.id for task in tasks if needs_judge([task])]
     raise InputError(
-        f"no `judge:` is set, and these tasks need one: {some(needing)}. Name a model from "
-        "`models`, or add --no-judge to score the other criteria",
+        f"no `judge:` is set, and it is needed by the tasks with the IDs {some(needing)}. Name a "
+        "model from `models`, or add --no-judge to score the other criteria",
         file=FILE_NAME,
     )
 

@@ -1,10 +1,13 @@
 """The text of a starter project's files."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqbench_pipeline.errors import InputError
-from sqbench_pipeline.files.validation import did_you_mean
+from sqbench_pipeline.files.validation import did_you_mean, validated
+from sqbench_pipeline.providers.config import ModelConfig
 from sqbench_pipeline.providers.presets import PRESETS
 
 TASKS = """\
@@ -31,27 +34,47 @@ _CLOSING = """
 """
 
 
-def settings_text(presets: Sequence[str], tasks: str) -> str:
-    text = "# The models to compare. Keys go in .env or the environment, never here.\n"
-    text += "format_version: 1\nmodels:\n"
-    for name in presets:
+Models = Mapping[str, Mapping[str, Any]]
+
+
+def chosen_models(presets: Sequence[str], endpoint: Mapping[str, str | None]) -> Models:
+    """`endpoint` holds the fields of the user's own, which is named `own`. Default: DeepSeek."""
+    own = {field: value for field, value in endpoint.items() if value is not None}
+    models = {}
+    for name in presets or ["deepseek"] * (not own):
         if name not in PRESETS:
             hint = did_you_mean(name, PRESETS) or f"; choose from: {', '.join(PRESETS)}"
-            raise InputError(f"unknown preset {name!r}{hint}")
-        fields = "".join(
-            f"    {field}: {value if isinstance(value, str) else json.dumps(value)}\n"
-            for field, value in PRESETS[name].items()
-        )
+            raise InputError(f"unknown preset {name!r}{hint}; any other takes --base-url")
+        models[name] = PRESETS[name]
+    if own:
+        if not {"base_url", "model"} <= own.keys():
+            raise InputError("your own endpoint needs both --base-url and --model")
+        validated(ModelConfig, own, file=None)
+        models["own"] = own
+    return models
+
+
+def settings_text(models: Models, tasks: str) -> str:
+    text = "# The models to compare. Keys go in .env or the environment, never here.\n"
+    text += "format_version: 1\nmodels:\n"
+    for name, model in models.items():
+        fields = "".join(f"    {field}: {_as_yaml(value)}\n" for field, value in model.items())
         text += f"  {name}:\n{fields}{_MODEL_NOTES}"
-    text += f"{_CLOSING}# judge: {presets[0]}\n"
+    text += f"{_CLOSING}# judge: {next(iter(models))}\n"
     quoted = json.dumps(tasks, ensure_ascii=False)
     return f"{text}\n# The tasks that `sqbench ui` offers for each model.\ntask_set: {quoted}\n"
 
 
-def key_names(presets: Sequence[str]) -> list[str]:
-    return [PRESETS[name]["api_key_env"] for name in presets if "api_key_env" in PRESETS[name]]
+def _as_yaml(value: object) -> str:
+    """Quoted unless it is plainly a name or an address."""
+    plain = isinstance(value, str) and re.fullmatch(r"(?=.*[-_/])[A-Za-z][\w.:/-]*\w", value)
+    return str(value) if plain else json.dumps(value, ensure_ascii=False)
 
 
-def env_text(presets: Sequence[str]) -> str:
-    keys = "".join(f"{name}=\n" for name in key_names(presets))
+def key_names(models: Models) -> list[str]:
+    return [model["api_key_env"] for model in models.values() if "api_key_env" in model]
+
+
+def env_text(models: Models) -> str:
+    keys = "".join(f"{name}=\n" for name in key_names(models))
     return f"# Copy this file to .env and fill it in. Git ignores .env.\n{keys}"

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sqbench_pipeline.cli.init import command as init
+from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.files.documents import read_document
 from sqbench_pipeline.files.tables import read_rows
 from sqbench_pipeline.providers.presets import PRESETS
@@ -21,6 +22,18 @@ def test_the_starter_lists_its_tasks_and_overwrites_nothing(project):
 def test_every_preset_is_written_as_it_is(tmp_path):
     init(tmp_path, preset=list(PRESETS))
     assert read_document(tmp_path / "sqbench.yaml")["models"] == PRESETS
+
+
+def test_an_endpoint_of_ones_own_is_checked_and_written(tmp_path):
+    own = {"base_url": "http://127.0.0.1:9/v1", "model": "7: #b", "api_key_env": "MY_KEY"}
+    with pytest.raises(InputError, match="both --base-url and --model"):
+        init(tmp_path, model="m")
+    with pytest.raises(InputError, match="not the key"):
+        init(tmp_path, **own | {"api_key_env": "sk-0123456789abcdefghijklmn"})
+    assert list(tmp_path.iterdir()) == []
+    init(tmp_path, **own)
+    assert read_document(tmp_path / "sqbench.yaml")["models"] == {"own": own}
+    assert "MY_KEY=" in (tmp_path / ".env.example").read_text()
 
 
 def test_a_copy_of_the_users_table_loads_and_keeps_their_columns(project, capsys):
