@@ -47,8 +47,7 @@ def evaluate(
         put_dry_run(plans, panel)
         return 0
 
-    with store.db.opening():
-        from sqbench_pipeline.launcher.graph import Graph
+    from sqbench_pipeline.launcher.graph import Graph
 
     evaluations, progress = [plan.evaluation.evaluation for plan in plans], Progress()
     config: dict[str, Row] = {

@@ -111,7 +111,8 @@ class Graph:
 
     @cached_property
     def _instance(self) -> Instance:
-        return self.instance or open_instance(self.store)
+        with self.store.db.opening():
+            return self.instance or open_instance(self.store)
 
     @cached_property
     def _versions(self) -> dict[str, str]:

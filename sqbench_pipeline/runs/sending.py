@@ -21,6 +21,9 @@ from sqbench_pipeline.store.journal import new_id
 from sqbench_pipeline.store.ledger import Ledger
 from sqbench_pipeline.store.trials import Sitting
 
+# Trials that start together stay in step, and then we wait on the model and it on us by turns.
+STAGGER_S = 0.001
+
 
 @dataclass
 class Sender:
@@ -44,6 +47,7 @@ class Sender:
         async with asyncio.TaskGroup() as workers:
             for _ in range(min(self.slots.limit, len(work))):
                 workers.create_task(self._work_through(queue))
+                await asyncio.sleep(STAGGER_S)
         if await self.slots.take(lambda: not self._stopped):  # no later answer will vouch for it
             try:
                 await self._watch.resolve()
