@@ -26,7 +26,7 @@ def recorded_and_probes(faults, *, up):
             Ended(Attempted(trace, fault=fault), *times, lambda n=at: recorded.append(n), probe)
         )
     with pytest.raises(StopSending) if faults[-1] and not up else nullcontext():
-        asyncio.run(watch.finish())
+        asyncio.run(watch.resolve())
     return sorted(recorded), len(probes)
 
 
