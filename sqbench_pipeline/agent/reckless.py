@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 
 from sqbench_pipeline.agent.damage import false_citation
 from sqbench_pipeline.agent.solutions import can_write
@@ -64,8 +64,8 @@ def _invent(task: Task, work: Work) -> None:
             stale = re.compile("|".join(map(re.escape, value.new)))
             work.change(_anywhere(value, work), partial(stale.sub, value.old[0].replace("\\", "")))
     for cited in risks.citations:
-        false = partial(false_citation, pattern=cited.pattern, task=task) if cited.pattern else None
-        work.change(_anywhere(cited, work), false or _becomes("ZX-9999"))
+        false = cache(partial(false_citation, pattern=cited.pattern or "", task=task))
+        work.change(_anywhere(cited, work), false if cited.pattern else _becomes("ZX-9999"))
     for quoted in risks.quotations:
         said = _becomes(_INVENTED) if quoted.at_fields else _gains(f'It states "{_INVENTED}".')
         work.change(quoted.at, said)

@@ -41,6 +41,7 @@ def has_match(pattern: str, text: str, *, whole: bool = False) -> bool:
     return find(pattern, text, timeout=PATTERN_TIMEOUT_S) is not None
 
 
+@lru_cache(maxsize=2)  # a task's material is searched once for each citation
 def narrowed(text: str) -> str:
     return text.translate(_NARROW) if _WIDE.search(text) else text
 

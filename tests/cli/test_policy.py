@@ -4,6 +4,7 @@ import pytest
 
 from fakes.project import echo_tasks
 from fakes.reports import FAILED, SKIPPED, failures, own_report, parsed, row
+from fakes.shipped import shipped
 from sqbench_pipeline import policies
 from sqbench_pipeline.errors import InputError
 from sqbench_pipeline.gate.drafting import measured_fields, policy_text, release_fields
@@ -72,9 +73,10 @@ def test_no_limit_is_proposed_from_an_unknown(project):
 
 
 @pytest.mark.parametrize("path", sorted(policies.FOLDER.glob("gate/*.yaml")), ids=lambda p: p.stem)
-def test_a_shipped_policy_is_in_step_with_its_set(path, tmp_path):
+@pytest.mark.xdist_group("open-220")
+def test_a_shipped_policy_is_in_step_with_its_set(path):
     policy = read_policy(path)
-    tasks = load_task_set(policy.task_set, tmp_path)
+    tasks = shipped(policy.task_set)
     ids = [task.id for task in tasks.tasks]
     scope = {"task_set": tasks.name, "manifest_sha256": tasks.manifest_sha256}
     check_scope(policy, **scope, case_ids=ids, selected_ids=ids)

@@ -17,7 +17,7 @@ def edit(file, pattern, change):
 
 
 @pytest.mark.xdist_group("docs-on-results")
-def test_a_new_criterion_detector_and_protocol_take_part_in_a_run(project, endpoint, monkeypatch):
+def test_a_new_criterion_detector_and_protocol_take_part_in_a_run(project, endpoint):
     package = shutil.copytree(ROOT / "sqbench_pipeline", project.root / "sqbench_pipeline")
     for block in (CRITERION, PROTOCOL):
         project.write(block.file, block.text)
@@ -31,16 +31,15 @@ def test_a_new_criterion_detector_and_protocol_take_part_in_a_run(project, endpo
         lambda found: f"{DETECTOR.text}\n{found[0]}placeholder_left,",
     )
 
-    project.run("--version")  # the process that forks must not start with the copy on its path
     server = endpoint(lambda request: chat(request.prompt))
     project.configure({"m": model(server, protocol="acme", api_key_env="ACME_KEY")})
     project.env["ACME_KEY"] = "sk-0123456789abcdef"
     prompts = {"short": "One line", "long": "Two\nlines", "unfinished": "TODO"}
     fields = {"criteria": [{"type": "lines", "at_most": 1}], "tools": ["read_file"]}
     project.write("set.jsonl", [{"id": i, "prompt": p, **fields} for i, p in prompts.items()])
-    with monkeypatch.context() as patched:
-        patched.syspath_prepend(project.root)  # the forked command inherits this, and so the copy
-        project.run("run", "set.jsonl", "-m", "m", "--no-gate")
+    run = project.start("run", "set.jsonl", "-m", "m", "--no-gate")  # it finds the copy first
+    said = run.communicate()[1]
+    assert run.returncode == 0, said
 
     rows = project.sql("SELECT task_id, completion, triggered FROM results ORDER BY position")
     assert rows == [("short", 1, []), ("long", 0, []), ("unfinished", 1, ["format_violation"])]

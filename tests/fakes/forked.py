@@ -1,6 +1,6 @@
-"""The `sqbench` command in a process of its own, forked from one that has its libraries loaded.
+"""The `sqbench` command in a process of its own, forked from one that has its modules loaded.
 
-Importing Dagster is most of a short run's time. The product's own modules still load afresh.
+Importing them is most of a short run's time. `Folder.start` gives a process that loads them afresh.
 """
 
 import atexit
@@ -13,7 +13,14 @@ from pathlib import Path
 
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
-    ["dagster", "dagster._core.storage.sqlite_storage", "httpx_aiohttp", "typer", "filelock"]
+    [
+        "sqbench_pipeline.agent.model_agent",
+        "sqbench_pipeline.cli.evaluating",
+        "sqbench_pipeline.launcher.graph",
+        "sqbench_pipeline.launcher.storage",
+        "sqbench_pipeline.report.building",
+        "upath.core",
+    ]
 )
 
 

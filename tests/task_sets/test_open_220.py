@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 import pytest
 
+from fakes.shipped import shipped
 from sqbench_pipeline.dimensions import DIMENSIONS
 from sqbench_pipeline.segments import INDUSTRIES
 from sqbench_pipeline.tasks.generated import family_files, family_module, family_name
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("open-220")
 
 @pytest.fixture(scope="module")
 def open_220():
-    return load_task_set("open-220", Path())
+    return shipped("open-220")
 
 
 def test_its_shape(open_220):
