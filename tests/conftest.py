@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ from fakes.endpoint import Endpoint, echo
 from fakes.project import Folder
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+gc.set_threshold(100_000, 20, 100)  # by default, much of the run goes on searching for garbage
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

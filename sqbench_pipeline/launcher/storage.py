@@ -41,6 +41,11 @@ def _has_table(url: str, name: str) -> bool:
     return sqlalchemy.inspect(_engine(url)).has_table(name)
 
 
+@cache
+def _columns(url: str, table: str) -> list[str]:
+    return [column["name"] for column in sqlalchemy.inspect(_engine(url)).get_columns(table)]
+
+
 class _OneEngine:
     _conn_string: str
 
@@ -73,6 +78,9 @@ class _Events(_OneEngine, ConsolidatedSqliteEventLogStorage):
 
     def has_table(self, table_name: str) -> bool:
         return _has_table(self._conn_string, table_name)
+
+    def _has_asset_key_col_on_connection(self, conn: object, column_name: str) -> bool:
+        return column_name in _columns(self._conn_string, "asset_keys")
 
 
 class _Runs(_OneEngine, SqliteRunStorage):

@@ -9,19 +9,20 @@ import os
 import runpy
 import sys
 import tempfile
+from functools import cache
+from multiprocessing import forkserver
 from pathlib import Path
+from unittest.mock import patch
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(
-    [
-        "sqbench_pipeline.agent.model_agent",
-        "sqbench_pipeline.cli.evaluating",
-        "sqbench_pipeline.launcher.graph",
-        "sqbench_pipeline.launcher.storage",
-        "sqbench_pipeline.report.building",
-        "upath.core",
-    ]
-)
+_context.set_forkserver_preload(["fakes.preloaded"])
+
+
+@cache
+def _start_server():
+    """Before Python 3.13, the server does not preload from our own `sys.path`."""
+    with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+        forkserver.ensure_running()
 
 
 def _main(args, folder, env, streams):
@@ -40,6 +41,7 @@ def _main(args, folder, env, streams):
 
 def run_forked(args, folder, env, stdin, timeout):
     """The exit code, stdout and stderr."""
+    _start_server()
     with tempfile.TemporaryDirectory() as streams:
         Path(streams, "stdin").write_text(stdin, "utf-8")
         process = _context.Process(target=_main, args=(args, folder, env, streams))

@@ -1,7 +1,5 @@
 """The shape that open-220 promises, and what its baselines make of it."""
 
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path, PurePath
 
@@ -41,14 +39,7 @@ def test_its_shape(open_220):
         assert len({PurePath(name).suffix for name in task.files}) >= 2, task.id
 
 
-def test_a_seed_gives_one_manifest_and_another_seed_other_answers(open_220):
-    again = (
-        "from pathlib import Path; from sqbench_pipeline.tasks.loading import load_task_set;"
-        "print(load_task_set('open-220', Path()).manifest_sha256)"
-    )
-    other_process = subprocess.check_output([sys.executable, "-c", again], text=True)
-    assert other_process.strip() == open_220.manifest_sha256
-
+def test_another_seed_gives_other_answers(open_220):
     def expected(task):
         return [c.model_dump() for c in task.criteria if c.type != "judge"]
 
@@ -73,10 +64,12 @@ def test_the_docs_list_every_family(request):
         )
 
 
-def test_the_demo(project):
+def test_the_demo(project, open_220):
     demo = project.run("demo")
     assert "No judge is used" in demo.stderr
     assert (project.root / ".sqbench/reports/open-220/index.html").exists()
+    # Another process made these tasks, and the same seed gave it the same manifest.
+    assert project.sql("SELECT manifest_sha256 FROM batches") == [(open_220.manifest_sha256,)]
     board = project.board()
     assert {(row["kind"], row["rank"], row["complete"]) for row in board.values()} == {
         ("baseline", None, True)
