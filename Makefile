@@ -7,8 +7,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock -
 demo: .venv/.installed sandbox
 	$(BIN)/sqbench demo
 
+# One worker more than cores, since some tests wait for a clock.
 test: .venv/.installed-dev sandbox
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --dist loadgroup
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
