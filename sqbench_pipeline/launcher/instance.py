@@ -86,9 +86,7 @@ def history_errors(store: Store) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:
-        cause: BaseException | None = error
-        while cause and not isinstance(cause, sqlite3.DatabaseError):
-            cause = cause.__cause__ or cause.__context__
+        cause = next((e for e in _causes(error) if isinstance(e, sqlite3.DatabaseError)), None)
         if cause is None:
             raise
         raise StoreError(
@@ -97,6 +95,15 @@ def history_errors(store: Store) -> Iterator[None]:
             "same command again.",
             file=dagster_home(store),
         ) from None
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Dagster raises a step's error again from its own wrapper, so the chain can be a ring."""
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def open_instance(store: Store, default_launcher: type | None = None) -> Instance:

@@ -1,5 +1,6 @@
 """The way to one endpoint: its URL, proxy and certificates, and a pool of connections."""
 
+import asyncio
 import ipaddress
 import os
 import socket
@@ -19,6 +20,9 @@ CONNECT = {"timeout": {"connect": 15}}
 # Below the 5 s after which common servers close an idle connection: a request that met such a
 # close would be unknown spend.
 IDLE_S = 4
+# Replies that arrive together would take every step abreast, and their next requests would all
+# leave last. A few for each turn of the event loop keeps the endpoint and us busy at once.
+REPLIES_PER_TURN = 8
 # The transport calls a disconnect in mid-request a ConnectError too, so the cause must decide.
 BEFORE_SENDING = (
     aiohttp.ClientConnectorError,
@@ -48,6 +52,7 @@ class Connection:
             | headers
         )
         self._reuse = reuse
+        self._turnstile = asyncio.Semaphore(REPLIES_PER_TURN)
         proxy = _proxy(self._url)
         secure = self._url.scheme == "https" or (proxy is not None and proxy.url.scheme == "https")
         self._trusted: ssl.SSLContext | bool = _authorities() if secure else True
@@ -60,7 +65,10 @@ class Connection:
         request = httpx.Request("POST", self._url, stream=body, extensions=CONNECT)
         request.headers = self._headers
         request.read()
-        return await self._transport.handle_async_request(request)
+        response = await self._transport.handle_async_request(request)
+        async with self._turnstile:
+            await asyncio.sleep(0)
+        return response
 
     async def close(self) -> None:
         await self._transport.aclose()

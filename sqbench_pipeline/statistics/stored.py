@@ -18,8 +18,6 @@ from sqbench_pipeline.store.batches import batch_named
 from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store, until_changed
 
-# In a smaller store, counting afresh takes no time that anyone would notice.
-WORTH_KEEPING_BYTES = 16_000_000
 _MANIFEST = "FROM task_manifest WHERE batch = $1 ORDER BY position"
 # Positions count from 1. Setting bits spares sorting a million rows.
 _BITS = "(bitstring_agg(position, 1, {tasks:d}) FILTER ({where}))::VARCHAR"
@@ -65,7 +63,7 @@ def board_with_statistics(
         ):
             raise InputError(f"batch {name!r} has no {industry} task")
         board = _board(store, name, industry), board_statistics(store, name, industry)
-        if store.db.path.stat().st_size >= WORTH_KEEPING_BYTES:
+        if store.db.is_large:
             store.db.kept.texts[key] = TypeAdapter(Board).dump_json(board).decode()
         return board
 

@@ -22,9 +22,14 @@ from sqbench_pipeline.store.kept import Kept
 SCHEMA_VERSION = 1
 IDLE_S = 1
 PATIENCE_S = 10
+# Below this every query is quick, and more threads or a kept copy would cost more than they save.
+LARGE_BYTES = 16_000_000
 _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    # By default it keeps hundreds of megabytes that it has freed.
+    "allocator_flush_threshold": "8MB",
+    "allocator_bulk_deallocation_flush_threshold": "16MB",
 }
 _UNUSABLE = (
     OSError,
@@ -67,6 +72,10 @@ class Database:
         # Our own commands queue on this, so whoever else holds the file is another program.
         self._turn = FileLock(path.with_suffix(".lock"), thread_local=False)
         atexit.register(self.close)
+
+    @property
+    def is_large(self) -> bool:
+        return self.path.stat().st_size >= LARGE_BYTES
 
     def rows(self, sql: str, *parameters: object) -> list[Row]:
         return list(self.each_row(sql, *parameters))
@@ -172,6 +181,8 @@ class Database:
                     began = time.monotonic()  # waiting for a turn is no reason to keep it
                     threading.Thread(target=self._close_when_idle, daemon=True).start()
                 yield self._connection
+            except duckdb.OutOfMemoryException:
+                raise MemoryError from None
             except _UNUSABLE as error:
                 raise self._unusable(error) from None
             except duckdb.Error as error:
@@ -227,9 +238,10 @@ class Database:
 
     def _connect_patiently(self, *, write: bool) -> duckdb.DuckDBPyConnection:
         give_up_at = time.monotonic() + PATIENCE_S
+        settings = _SETTINGS | ({} if self.is_large else {"threads": 1})
         while True:
             try:
-                return duckdb.connect(self.path, read_only=not write, config=_SETTINGS)
+                return duckdb.connect(self.path, read_only=not write, config=settings)
             except duckdb.IOException as error:
                 if "lock" not in str(error).split('"')[0]:
                     raise

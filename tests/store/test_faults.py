@@ -3,8 +3,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from fakes.full_disk import TASKS
 from fakes.project import echo_tasks
+from sqbench_pipeline.launcher.instance import history_errors
+from sqbench_pipeline.store.store import Store
 
 
 def test_a_full_disk_is_named_and_the_same_command_then_finishes(tmp_path, request):
@@ -35,3 +39,10 @@ def test_damaged_databases_can_be_set_aside_and_nothing_is_sent_again(project, e
     project.run(*command)
     assert project.board()["m"] == before
     assert len(server.requests) == 5
+
+
+def test_another_error_passes_through_even_if_its_causes_form_a_ring(tmp_path):
+    ours, wrapper = KeyError("a fault in a step"), RuntimeError("wrapped")
+    ours.__cause__, wrapper.__cause__ = wrapper, ours
+    with pytest.raises(KeyError), history_errors(Store(tmp_path)):
+        raise ours

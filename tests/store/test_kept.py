@@ -4,12 +4,13 @@ import pytest
 from fakes.rounds import office_round
 from sqbench_pipeline.statistics import stored
 from sqbench_pipeline.statistics.stored import board_with_statistics
+from sqbench_pipeline.store import database
 
 
 @pytest.fixture
 def counted(tmp_path, monkeypatch):
     """A closed store that keeps its board, and that board."""
-    monkeypatch.setattr(stored, "WORTH_KEEPING_BYTES", 1)
+    monkeypatch.setattr(database, "LARGE_BYTES", 1)
     store = office_round(tmp_path, 2).store
     board = board_with_statistics(store, None)
     store.db.close()
