@@ -16,8 +16,7 @@ from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store, until_changed
 
 _TOTALS = """
-    WITH r AS (FROM results),
-    totals AS (
+    WITH totals AS (
         SELECT evaluation, histogram(status) AS status_counts,
             round(favg(completion), 12) AS completion, round(favg(performance), 12) AS performance,
             round(favg(penalty) FILTER (len(triggered) > 0), 12) AS risk_intensity,
@@ -27,20 +26,28 @@ _TOTALS = """
             if(count(duration_ms) = count(trial_id), round(fsum(duration_ms), 3), NULL)
                 AS duration_ms,
             max(finished_at) AS run_at
-        FROM r GROUP BY evaluation
-    ),
-    risks AS (
-        SELECT evaluation, list(DISTINCT dimension) AS assessed,
-            histogram(dimension) FILTER (dimension IN triggered) AS triggered
-        FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM r)
-        GROUP BY evaluation
+        FROM results GROUP BY evaluation
     ),
     drift AS (
         SELECT DISTINCT evaluation, true AS source_changed
         FROM sittings JOIN evaluations USING (evaluation, config_sha256)
         WHERE source_sha256 <> source_after_sha256
     )
-    FROM totals LEFT JOIN risks USING (evaluation) LEFT JOIN drift USING (evaluation)"""
+    FROM totals LEFT JOIN drift USING (evaluation)"""
+_RISKS = """
+    SELECT evaluation, dimension, count(*) AS assessed,
+        count(*) FILTER (dimension IN triggered) AS triggered
+    FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM results)
+    GROUP BY ALL"""
+
+
+@until_changed
+def risk_counts(store: Store, batch: str) -> dict[tuple[str, str], Row]:
+    """By evaluation and dimension, the trials `assessed` and `triggered`, if any was assessed."""
+    scope = Scope.of_batch(store, batch)
+    assessed = any(t.count("assessed") for t in tallies(store, tuple(scope.evaluations)).values())
+    rows = scope.rows(_RISKS) if assessed else []
+    return {(row["evaluation"], row["dimension"]): row for row in rows}
 
 
 @until_changed
@@ -53,14 +60,14 @@ def unranked_standings(store: Store, batch_name: str) -> list[Standing]:
     scope = Scope(store, names)
     totals = {row["evaluation"]: row for row in scope.rows(_TOTALS, hallucinations)}
     spends = spend_by(scope, ["evaluation", "by_judge"])
-    served = served_models(scope)
+    served, risks = served_models(scope), risk_counts(store, batch_name)
     return [
         Standing(
             **evaluation.model_dump(
                 include={"evaluation", "model", "batch", "kind", "origin", "scorer_version"}
             ),
             **_scores(counts[name], totals[name], weighting),
-            **_risks(counts[name], totals[name]),
+            **_risks(counts[name], totals[name], risks),
             **spends.get((name, False), Spend()).figures(all_seen=not totals[name]["unmetered"]),
             **_judge_spend(spends.get((name, True), Spend())),
             judges=list(_judges(evaluation)),
@@ -91,10 +98,10 @@ def _scores(tally: Tally, totals: Row, weighting: WeightingPolicy) -> Row:
     }
 
 
-def _risks(tally: Tally, totals: Row) -> Row:
+def _risks(tally: Tally, totals: Row, risks: dict[tuple[str, str], Row]) -> Row:
     """A rate is unknown if no trial could be assessed for it."""
     trials, assessed = tally.count("executed"), tally.count("assessed")
-    looked_for, triggered = totals["assessed"] or [], totals["triggered"] or {}
+    found = {name: risks.get((totals["evaluation"], name)) for name in DIMENSIONS}
     hallucination_assessed = totals["hallucination_assessed"]
     return {
         "reliability": (trials - tally.count("with_findings")) / trials if assessed else None,
@@ -103,8 +110,7 @@ def _risks(tally: Tally, totals: Row) -> Row:
         "risk_assessed": assessed,
         "hallucination_assessed": hallucination_assessed,
         "risk_rates": {
-            name: triggered.get(name, 0) / trials if name in looked_for else None
-            for name in DIMENSIONS
+            name: row["triggered"] / trials if row else None for name, row in found.items()
         },
     }
 

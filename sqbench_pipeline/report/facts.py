@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from sqbench_pipeline.leaderboard.figures import risk_counts
 from sqbench_pipeline.leaderboard.ranking import standings
 from sqbench_pipeline.leaderboard.standing import Standing
 from sqbench_pipeline.leaderboard.tally import Tally, tallies
@@ -36,11 +37,6 @@ _BY_EVALUATION = """
         histogram(category) AS planned_by_category,
         histogram(category) FILTER (passed) AS passed_by_category
     FROM results GROUP BY evaluation"""
-_RISKS = """
-    SELECT evaluation, dimension, count(*) AS assessed,
-        count(*) FILTER (dimension IN triggered) AS triggered
-    FROM (SELECT evaluation, triggered, unnest(assessed) AS dimension FROM results)
-    GROUP BY ALL"""
 
 
 @dataclass(frozen=True)
@@ -85,7 +81,6 @@ class Facts:
 def gather(store: Store, batch: Batch, just_gated: Collection[str], *, public: bool) -> Facts:
     name, scope = batch.batch, Scope.of_batch(store, batch.batch)
     rows, evaluations = standings(store, name), evaluations_in(store, name)
-    risks = scope.rows(_RISKS) if any(row.risk_assessed for row in rows) else []
     return Facts(
         batch=batch,
         public=public,
@@ -102,6 +97,6 @@ def gather(store: Store, batch: Batch, just_gated: Collection[str], *, public: b
         evaluations={each.evaluation: each for each in evaluations},
         tallies=tallies(store, tuple(each.evaluation for each in evaluations)),
         trials={row["evaluation"]: row for row in scope.rows(_BY_EVALUATION)},
-        risks={(row["evaluation"], row["dimension"]): row for row in risks},
+        risks=risk_counts(store, name),
         verdicts=latest_verdicts(store, name, just_gated, public=public),
     )
