@@ -19,7 +19,8 @@ from sqbench_pipeline.store.scope import Scope
 from sqbench_pipeline.store.store import Store
 
 FILE_BYTES = 1_000_000
-TRIALS_PER_QUERY = 12_000
+# Few trials at a time save memory, but each query goes through the whole batch.
+TRIALS_PER_QUERY, MOST_QUERIES = 6_000, 12
 
 _PRIVATE = {
     "id": "task_id",
@@ -144,9 +145,9 @@ def sample_prompts(store: Store, batch: str, tasks: int) -> Iterator[str]:
 
 def _trials(store: Store, facts: Facts, fields: dict[str, str]) -> Iterator[_Record]:
     """Task by task, so that two trials to be set side by side are mostly in one file."""
-    sql, step = _TRIALS.format_map(fields), max(1, TRIALS_PER_QUERY // len(facts.rows))
-    names = list(facts.numbers)
-    for first in range(1, facts.rows[0].planned + 1, step):
+    sql, names, tasks = _TRIALS.format_map(fields), list(facts.numbers), facts.rows[0].planned
+    step = max(TRIALS_PER_QUERY // len(names), tasks // MOST_QUERIES + 1)
+    for first in range(1, tasks + 1, step):
         last = first + step - 1
         query = Scope(store, names).query(sql, facts.batch.batch, names, first, last)
         yield from _records(store, *query)
