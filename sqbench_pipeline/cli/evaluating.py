@@ -55,7 +55,7 @@ def evaluate(
         "trials": order.model_dump() | {"evaluations": evaluations},
         "gate_verdict": gate.model_dump(),
     }
-    del task_set, tasks, plans  # so that the graph can let go of the tasks once they are scored
+    del task_set, tasks, plans, policy  # so that the graph can let go of the tasks once scored
     Graph(store, project, progress, config).run(name, evaluations)
     put_board(store, name)
     put()

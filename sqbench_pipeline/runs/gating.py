@@ -25,7 +25,7 @@ from sqbench_pipeline.runs.order import GateOrder
 from sqbench_pipeline.store.batches import Batch, batch_named, find_batch
 from sqbench_pipeline.store.evaluations import verdict_stem
 from sqbench_pipeline.store.journal import now
-from sqbench_pipeline.store.store import Store
+from sqbench_pipeline.store.store import Store, forget
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class Gating:
             "checks": [check.as_json() for check in verdict.checks],
         }
         self.store.db.save_output("gate_verdict", [row], "false")
+        forget(self.store, stored_report, evaluation)
         return verdict, stem
 
     def _policy(self, batch: Batch, case_ids: Collection[str]) -> Policy:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache, wraps
+from inspect import unwrap
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -97,6 +98,11 @@ def until_changed(
             return cast(T, store.db.remembered[key])
 
     return remembered
+
+
+def forget(store: Store, read: Callable[..., object], *args: object) -> None:
+    """Let go of a result that `until_changed` keeps."""
+    store.db.remembered.pop((unwrap(read), args), None)
 
 
 @cache
